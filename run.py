@@ -1,0 +1,91 @@
+"""Sets up a checkout and runs it. It needs nothing but Python 3.11 or newer.
+
+python run.py demo      any citeproof command, with its options
+python run.py test      the tests; further arguments go to pytest
+python run.py lint      ruff, mypy, import-linter and build.py --check
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+LINTERS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["python", "build.py", "--check"],
+]
+
+
+def install(extra: str) -> None:
+    """Make .venv and fill it, unless that was done for this pyproject.toml."""
+    stamp = VENV / f"citeproof{extra}.stamp"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    if stamp.is_file() and stamp.read_text() == wanted:
+        return
+    print("Installing citeproof into .venv", file=sys.stderr)
+    if not shutil.which("pip", path=BIN) and subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Python could not make a virtual environment. On Debian or Ubuntu, install python3-venv.")
+    if subprocess.call(
+        [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extra}"], cwd=ROOT, stdout=sys.stderr
+    ):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_text(wanted)
+
+
+def install_test_programs() -> None:
+    """The browser tests need Debian's MediaWiki, Chromium and npm. Without them those tests skip, except in CI."""
+    has_sqlite = shutil.which("php") and b"pdo_sqlite" in subprocess.run(["php", "-m"], capture_output=True).stdout
+    present = {
+        "mediawiki": Path("/usr/share/mediawiki/index.php").exists(),
+        "php-cli": shutil.which("php"),
+        "php-sqlite3": has_sqlite,
+        "chromium": os.environ.get("CITEPROOF_CHROMIUM") or shutil.which("chromium"),
+        "npm": shutil.which("npm"),
+        "git": shutil.which("git"),
+    }
+    missing = [package for package, is_present in present.items() if not is_present]
+    if not missing:
+        return
+    if sys.platform == "linux" and shutil.which("apt-get") and (os.geteuid() == 0 or shutil.which("sudo")):
+        print(f"Installing for the browser tests: {' '.join(missing)}", file=sys.stderr)
+        sudo = [] if os.geteuid() == 0 else ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
+        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.call([*apt, "update"])
+        if subprocess.call([*apt, "install", "-y", "--no-install-recommends", *missing]) == 0:
+            return
+    print(
+        f"Some tests will be skipped. To run them, install these Debian packages: {' '.join(missing)}", file=sys.stderr
+    )
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("citeproof needs Python 3.11 or newer.")
+    if not arguments:
+        sys.exit(__doc__)
+    install("[dev]" if arguments[0] in ("test", "lint") else "")
+    if arguments[0] == "lint":
+        return max(subprocess.call([BIN / name, *options], cwd=ROOT) for name, *options in LINTERS)
+    if arguments[0] == "test":
+        install_test_programs()
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    command = [PYTHON, "-m", "citeproof", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that a signal reaches the server itself
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
