@@ -1,0 +1,149 @@
+"""The judge that asks a chat model."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from citeproof_core.ports import Failure, Request, Response, Transport
+from citeproof_core.prompt import Prompt, build_prompt
+from citeproof_core.providers.catalogue import Endpoint
+from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.throttle import Throttle
+from citeproof_core.providers.wire import Call, Completion
+from citeproof_core.reply import parse_reply, uncovered
+from citeproof_core.values import Claim, Excerpt, Judgement, Status
+
+_TRIES = 4
+_LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
+_PROBLEMS = {
+    "out_of_credit": "is out of credit or quota",
+    "context_overflow": "cannot take this much text",
+    "rate_limited": "asks for fewer requests",
+    "bad_key": "refused the key",
+    "unknown_model": "does not know this model or address",
+    "provider_down": "is not working",
+    "unreachable": "could not be reached",
+    "timeout": "took too long to answer",
+    "host_not_allowed": "may not be called",
+    "bad_reply": "sent an answer that cannot be read",
+    "cut_off": "ran out of tokens before its answer was complete",
+    "refused": "declined to answer",
+}
+
+
+class ChatJudge:
+    def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0) -> None:
+        provider = endpoint.provider
+        self.budget = provider.budget
+        self.capacity = provider.capacity
+        self.throttle = Throttle()
+        self._endpoint = endpoint
+        self._transport = transport
+        self._backoff = backoff
+        # What the server turns out not to accept is remembered here.
+        self._call = Call(endpoint.model, Prompt("", ""), provider.max_tokens, "schema", provider.limit_field)
+
+    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
+        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
+        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
+        reminder = ""
+        while True:
+            completion = await self._complete(build_prompt(claim, evidence, date.today(), reminder))
+            judgement = replace(
+                judgement,
+                tokens_in=judgement.tokens_in + completion.tokens_in,
+                tokens_out=judgement.tokens_out + completion.tokens_out,
+            )
+            try:
+                parts, explanation = parse_reply(completion.text)
+            except Failure:
+                if reminder:
+                    raise
+                reminder = "Answer with the JSON object alone."
+                continue
+            missing = ", ".join(uncovered(claim, parts))
+            statuses = {part.status for part in parts}
+            # Words left out could change "all supported" and "all absent", but no other answer.
+            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
+                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
+                return replace(
+                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
+                )
+            if reminder:
+                explanation = f"The judge passed over some of the claim: {missing}."
+                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
+            reminder = f"The parts must hold every word to check, including: {missing}."
+
+    async def _complete(self, prompt: Prompt) -> Completion:
+        wire = self._endpoint.provider.wire
+        tries = 0
+        while True:
+            call = replace(self._call, prompt=prompt)
+            async with self.throttle.slot():
+                response = await self._post(json.dumps(wire.body(call)))
+            tries += 1
+            if response.status == 200:
+                self.throttle.succeeded()
+                completion = self._read(response)
+                if completion.stop == "done":
+                    return completion
+                if completion.stop != "resend" or tries >= _TRIES:
+                    causes = {"overflow": "context_overflow", "resend": "bad_reply"}
+                    raise self._failure(causes.get(completion.stop, completion.stop))
+                continue
+            error = read_error(response)
+            if self._adapt(call, error.cause):
+                tries -= 1
+                continue
+            wait = self._backoff * 2 ** (tries - 1) if error.wait is None else error.wait
+            may_retry = (
+                error.cause in ("rate_limited", "provider_down") and response.headers.get("x-should-retry") != "false"
+            )
+            if not may_retry or tries >= _TRIES * (2 if error.wait is not None else 1) or wait > _LONGEST_WAIT:
+                raise self._failure(error.cause, error.detail or f"HTTP {response.status}")
+            if error.cause == "rate_limited":
+                self.throttle.refused(wait)
+            else:
+                await asyncio.sleep(wait)
+
+    async def _post(self, body: str) -> Response:
+        try:
+            return await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+        except Failure as failure:
+            if failure.cause not in _PROBLEMS:
+                raise
+            raise self._failure(failure.cause, failure.message) from None
+
+    def _read(self, response: Response) -> Completion:
+        try:
+            completion = self._endpoint.provider.wire.completion(json.loads(response.body))
+            return replace(
+                completion,
+                text=completion.text.strip(),
+                tokens_in=int(completion.tokens_in),
+                tokens_out=int(completion.tokens_out),
+            )
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise self._failure("bad_reply", read_error(response).detail) from None
+
+    def _adapt(self, sent: Call, cause: str) -> bool:
+        """Step down to a request that an older or simpler server takes. Each step is taken once."""
+        if cause == "json_mode" and sent.json_mode != "none":
+            self._call = replace(self._call, json_mode="object" if sent.json_mode == "schema" else "none")
+            return True
+        if cause == "limit_field" and sent.limit_field == self._endpoint.provider.limit_field:
+            other = "max_tokens" if sent.limit_field == "max_completion_tokens" else "max_completion_tokens"
+            self._call = replace(self._call, limit_field=other)
+            return True
+        return False
+
+    def _failure(self, cause: str, detail: str = "") -> Failure:
+        if key := self._endpoint.key:  # some services echo it
+            detail = detail.replace(key, "[key]")
+        detail = " ".join(detail.encode(errors="replace").decode().split())[:300].rstrip(".")
+        message = f"{self._endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
+        cause = "rejected" if cause in ("json_mode", "limit_field") else cause
+        return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")

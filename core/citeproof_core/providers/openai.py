@@ -1,0 +1,36 @@
+"""OpenAI's chat completions, which most services copy."""
+
+from typing import Any
+
+from citeproof_core.prompt import SCHEMA
+from citeproof_core.providers.wire import Call, Completion
+
+_FORMATS: dict[str, Any] = {
+    "schema": {"type": "json_schema", "json_schema": {"name": "verdict", "schema": SCHEMA, "strict": True}},
+    "object": {"type": "json_object"},
+}
+
+
+def path(model: str) -> str:
+    return "/chat/completions"
+
+
+def headers(key: str | None) -> dict[str, str]:
+    return {"authorization": f"Bearer {key}"} if key else {}
+
+
+def body(call: Call) -> dict[str, Any]:
+    messages = [{"role": "system", "content": call.prompt.system}, {"role": "user", "content": call.prompt.user}]
+    json_format = {"response_format": _FORMATS[call.json_mode]} if call.json_mode in _FORMATS else {}
+    return {"model": call.model, "messages": messages, call.limit_field: call.max_tokens, **json_format}
+
+
+def completion(reply: Any) -> Completion:
+    choice, usage = reply["choices"][0], reply.get("usage") or {}
+    text = choice["message"].get("content") or ""
+    if isinstance(text, list):
+        text = "".join(block["text"] for block in text if block["type"] == "text")
+    tokens = usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+    if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
+        return Completion("", "refused", *tokens)
+    return Completion(text, "cut_off" if choice.get("finish_reason") == "length" else "done", *tokens)

@@ -1,0 +1,188 @@
+"""The values that pass between the stages: article -> Claim -> Source -> Excerpt -> Judgement -> Finding."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    PARTIAL = "partial"
+    NOT_SUPPORTED = "not_supported"
+    INCONCLUSIVE = "inconclusive"
+    SOURCE_UNAVAILABLE = "source_unavailable"
+    ERROR = "error"
+
+
+class Status(StrEnum):
+    """What the source does with one part of a claim."""
+
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    ABSENT = "absent"
+    UNCONFIRMED = "unconfirmed"  # the judge's quote is not in the source; only the pipeline sets this
+
+
+@dataclass(frozen=True)
+class Work:
+    """One publication that a footnote cites."""
+
+    urls: tuple[str, ...] = ()  # copies of it, in the order to try them
+    title: str | None = None
+    publisher: str | None = None
+    date: str | None = None
+    accessed: str | None = None  # ISO 8601, as exact as the footnote is
+    pages: str | None = None
+    doi: str | None = None
+    pmid: str | None = None
+    pmc: str | None = None
+    arxiv: str | None = None
+    isbn: str | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What one citation marker vouches for.
+
+    `text` is what the source must back. `claim` is the same statement made to stand alone: the words it adds say what
+    `text` is about, and are never required of the source.
+    """
+
+    claim: str
+    text: str
+    marker: str | None = None
+    label: str = ""
+    kind: Literal["citation", "note"] = "citation"
+    citation: str = ""
+    works: tuple[Work, ...] = ()
+    group: int | None = None  # shared by adjacent citation markers: the position of the first among all markers
+    title: str = ""  # of the article: its subject
+    section: str = ""
+    context: str = ""  # the words before the claim
+    language: str = ""
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(url for work in self.works for url in work.urls))
+
+    @property
+    def pages(self) -> str | None:
+        return next((work.pages for work in self.works if work.pages), None)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of a PDF."""
+
+    start: int  # offset in Source.text
+    label: str | None = None  # the number printed on it
+
+
+@dataclass(frozen=True)
+class Step:
+    """One attempt to read a work."""
+
+    via: str  # live, archive, wayback, pdf_link, open_access or register
+    url: str
+    outcome: str  # ok, or a cause
+
+
+@dataclass(frozen=True)
+class Source:
+    """The readable text of a work, or the cause of there being none."""
+
+    url: str | None = None  # as cited
+    text: str = ""
+    cause: str | None = None  # why it is unavailable, or why it is not complete
+    complete: bool = True
+    title: str | None = None
+    byline: str | None = None
+    publisher: str | None = None
+    published: str | None = None
+    read_url: str | None = None  # the copy that `text` comes from
+    http_status: int | None = None
+    pages: tuple[Page, ...] = ()
+    cited_pages: str | None = None
+    steps: tuple[Step, ...] = ()
+    notices: tuple[str, ...] = ()  # retracted, doi_not_found, archive_today
+
+    @classmethod
+    def unavailable(cls, url: str | None, cause: str, http_status: int | None = None) -> "Source":
+        return cls(url, cause=cause, complete=False, http_status=http_status)
+
+    @property
+    def readable(self) -> bool:
+        return bool(self.text)
+
+    def page_at(self, offset: int) -> int | None:
+        """The page's position in the file, from 1."""
+        return bisect_right(self.pages, offset, key=lambda page: page.start) or None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Words of a source: always `Source.text[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    url: str | None = None
+    page: int | None = None
+    before: str = ""  # the surrounding text, for display
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """What a judge sees of one source."""
+
+    passages: tuple[Passage, ...]
+    url: str | None = None
+    title: str | None = None
+    byline: str | None = None
+    publisher: str | None = None
+    published: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    status: Status
+    quote: str = ""
+    central: bool = True
+    unbacked: tuple[str, ...] = ()  # the words at fault, where the judge can name them
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A judge's answer, before its quotes are checked. A judge that cannot tell gives `abstained` and no parts."""
+
+    judge: str
+    parts: tuple[Part, ...] = ()
+    explanation: str = ""
+    p_supported: float | None = None
+    abstained: str | None = None
+    notices: tuple[str, ...] = ()
+    tokens_in: int = 0
+    tokens_out: int = 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The result for one claim. Every quote in `parts` and all of `evidence` is located in a source."""
+
+    claim: Claim
+    verdict: Verdict
+    reason: str | None = None
+    explanation: str = ""
+    parts: tuple[Part, ...] = ()
+    evidence: tuple[Passage, ...] = ()
+    quoted: bool = False  # whether `evidence` is what the judge quoted, or only the closest passages
+    p_supported: float | None = None
+    sources: tuple[Source, ...] = ()
+    judge: str | None = None
+    notices: tuple[str, ...] = ()
+    tokens_in: int = 0
+    tokens_out: int = 0
+    together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels

@@ -1,0 +1,136 @@
+"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from citeproof_core import language
+from citeproof_core.causes import CAUSES
+from citeproof_core.passages import Index
+from citeproof_core.ports import Failure, Judge, Sources
+from citeproof_core.shared import Shared
+from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verdict, Work
+from citeproof_core.verdict import decide
+
+OnPassages = Callable[[tuple[Passage, ...]], None]
+
+_SMALLEST_BUDGET = 1500
+_LONGEST_CLAIM = 10_000
+
+
+class Verifier:
+    """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged."""
+
+    def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16) -> None:
+        self._sources = sources
+        self._judge = judge
+        self._slots = asyncio.Semaphore(concurrency)
+        self._index = lru_cache(maxsize=2 * concurrency)(Index)
+        self._reads = Shared[Source](keep=lambda source: source.readable)
+        self._findings = Shared[Finding](keep=lambda finding: finding.judge is not None)
+
+    async def check(self, claim: Claim, on_passages: OnPassages | None = None) -> Finding:
+        """The finding for one citation. `on_passages` gets the closest passages before the judge is asked."""
+        if claim.kind == "note":
+            return Finding(claim, Verdict.INCONCLUSIVE, "note", "This is an explanatory note, not a citation.")
+        key = replace(claim, marker=None, label="", group=None)
+        finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
+        return replace(finding, claim=claim)
+
+    async def check_together(self, claims: Sequence[Claim]) -> Finding:
+        """The finding for adjacent citations, whose sources may each back a part of the claim."""
+        works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
+        citation = "\n".join(dict.fromkeys(claim.citation for claim in claims))
+        finding = await self.check(replace(claims[0], works=works, citation=citation))
+        return replace(finding, together=tuple(claim.label for claim in claims))
+
+    async def check_all(self, claims: Sequence[Claim]) -> AsyncIterator[Finding]:
+        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest."""
+        groups: dict[int, list[Claim]] = {}
+        for claim in claims:
+            if claim.group is not None:
+                groups.setdefault(claim.group, []).append(claim)
+        checks = [*map(self.check, claims), *(self.check_together(each) for each in groups.values() if len(each) > 1)]
+        tasks = [asyncio.ensure_future(check) for check in checks]
+        try:
+            for task in asyncio.as_completed(tasks):
+                yield await task
+        finally:
+            for pending in tasks:
+                pending.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def check_against(
+        self, claim: Claim, sources: Sequence[Source], on_passages: OnPassages | None = None
+    ) -> Finding:
+        """The finding for a claim whose sources are at hand."""
+        if not any(char.isalnum() for char in claim.text):
+            return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
+        if len(claim.claim) > _LONGEST_CLAIM:
+            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {_LONGEST_CLAIM:,} characters.")
+        indexes = [self._index(source) for source in sources if source.readable]
+        if not indexes:
+            cause = (sources[0].cause if sources else None) or "no_link"
+            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+        closest = tuple(passage for index in indexes for passage in index.closest(claim, max(1, 3 // len(indexes))))
+        if on_passages:
+            on_passages(closest)
+        try:
+            return await self._judged(claim, sources, indexes, closest)
+        except Failure as failure:
+            return Finding(claim, Verdict.ERROR, failure.cause, failure.message, evidence=closest, sources=(*sources,))
+
+    async def _check(self, claim: Claim, on_passages: OnPassages | None) -> Finding:
+        async with self._slots:
+            try:
+                sources = await asyncio.gather(*map(self._read, claim.works))
+            except Failure as failure:
+                return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
+            return await self.check_against(claim, sources, on_passages)
+
+    async def _read(self, work: Work) -> Source:
+        whole = replace(work, pages=None)
+        return replace(await self._reads.get(whole, lambda: self._sources.read(whole)), cited_pages=work.pages)
+
+    async def _judged(
+        self, claim: Claim, sources: Sequence[Source], indexes: Sequence[Index], closest: Sequence[Passage]
+    ) -> Finding:
+        # Word matching cannot choose from a source in another language, so the judge gets as much as it can take.
+        foreign = any(language.differ(claim.claim, index.source.text) for index in indexes)
+        budget = self._judge.capacity if foreign else self._judge.budget
+        finding, seen, budget = await self._look(claim, sources, indexes, closest, budget, ())
+        unseen = sum(len(index.source.text) for index in indexes) > sum(len(passage.text) for passage in seen) + 200
+        if finding.reason != "omission" or not unseen:
+            return finding
+        second, _, _ = await self._look(claim, sources, indexes, closest, max(budget, self._judge.capacity), seen)
+        return replace(
+            second, tokens_in=finding.tokens_in + second.tokens_in, tokens_out=finding.tokens_out + second.tokens_out
+        )
+
+    async def _look(
+        self,
+        claim: Claim,
+        sources: Sequence[Source],
+        indexes: Sequence[Index],
+        closest: Sequence[Passage],
+        budget: int,
+        seen: Sequence[Passage],
+    ) -> tuple[Finding, list[Passage], int]:
+        """Ask the judge once; with fewer passages if they overflow its context."""
+        while True:
+            evidence = [_excerpt(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
+            shown = [passage for excerpt in evidence for passage in excerpt.passages]
+            try:
+                return decide(claim, await self._judge.judge(claim, evidence), sources, closest), shown, budget
+            except Failure as failure:
+                budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
+                if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
+                    raise
+
+
+def _excerpt(index: Index, claim: Claim, budget: int, seen: Sequence[Passage]) -> Excerpt:
+    source = index.source
+    url = source.read_url or source.url
+    passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])
+    return Excerpt(passages, source.url, source.title, source.byline, source.publisher, source.published)
