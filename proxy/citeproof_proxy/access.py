@@ -1,0 +1,83 @@
+"""Who may call the server: checks the Host and Origin headers, answers CORS preflights, and bounds request bodies."""
+
+import re
+from collections.abc import Sequence
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_WIKIMEDIA = re.compile(
+    r"https://(?:(?:[a-z0-9-]+\.){0,2}(?:wik(?:ipedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage|idata|ifunctions)"
+    r"|mediawiki)|(?:commons|meta|species|incubator)(?:\.m)?\.wikimedia)\.org"
+)
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_LARGEST_BODY = 2_000_000
+_TOO_LARGE = f"A request may have {_LARGEST_BODY:,} bytes."
+
+
+class Access:
+    """A foreign page is refused outright, not merely kept from reading the reply: it must cause no fetch and no cost.
+
+    The Host check stops DNS rebinding, by which such a page would appear to be our own.
+    """
+
+    def __init__(self, app: ASGIApp, origins: Sequence[str], hosts: Sequence[str]) -> None:
+        self._app = app
+        self._origins = {origin.lower().rstrip("/") for origin in origins}
+        self._hosts = {*_LOOPBACK, *(host.lower() for host in hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        origin = headers.get("origin")
+        received = 0
+
+        async def send_with_cors(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                reply = MutableHeaders(scope=message)
+                reply.update({"vary": "Origin", "x-content-type-options": "nosniff"})
+                if origin:
+                    exposed = "retry-after, retry-after-ms, x-should-retry, x-citeproof-cause"
+                    reply.update({"access-control-allow-origin": origin, "access-control-expose-headers": exposed})
+            await send(message)
+
+        async def receive_bounded() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > _LARGEST_BODY:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        if refusal := self._refusal(scope, headers):
+            return await refusal(scope, receive, send)
+        if scope["method"] == "OPTIONS" and origin:
+            return await _preflight(headers)(scope, receive, send_with_cors)
+        return await self._app(scope, receive_bounded, send_with_cors)
+
+    def _refusal(self, scope: Scope, headers: Headers) -> Response | None:
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if re.sub(r":\d+$", "", host) not in self._hosts:
+            return JSONResponse({"error": "Unknown Host. To serve this name, add it to CITEPROOF_SERVER_NAMES."}, 400)
+        if origin is None:
+            # An <img> or a link on another site sends no Origin.
+            is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and bool(scope["query_string"])
+        else:
+            is_own = origin in (f"http://{host}", f"https://{host}")
+            is_foreign = not (is_own or origin in self._origins or _WIKIMEDIA.fullmatch(origin))
+        if is_foreign:
+            return JSONResponse({"error": "This origin is not allowed. To allow it, add it to CITEPROOF_ORIGINS."}, 403)
+        return None
+
+
+def _preflight(headers: Headers) -> Response:
+    allowed = {
+        "access-control-allow-methods": "GET, POST",
+        "access-control-allow-headers": headers.get("access-control-request-headers", ""),
+        "access-control-allow-private-network": "true",
+        "access-control-max-age": "7200",
+    }
+    return Response(status_code=204, headers=allowed)

@@ -1,0 +1,15 @@
+"""Turns a downloaded file into the text that can be evidence. The parsers are imported only where they run."""
+
+from dataclasses import dataclass
+
+from citeproof_core.values import Source
+
+
+@dataclass(frozen=True)
+class Extracted:
+    """A copy's text, and the leads in it to a better copy."""
+
+    source: Source
+    pdf_url: str | None = None
+    doi: str | None = None
+    moved_to: str | None = None  # the page is only a <meta> redirect

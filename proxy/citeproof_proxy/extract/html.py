@@ -1,0 +1,143 @@
+"""Reads a web page. trafilatura finds the main text; what it tends to drop, but may be evidence, is added here."""
+
+import re
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from urllib.parse import urljoin
+
+import lxml.html
+import trafilatura
+from lxml import etree
+
+from citeproof_core import links
+from citeproof_core.values import Source
+from citeproof_proxy.extract import Extracted, walls
+from citeproof_proxy.extract.elements import FURNITURE, Element, lines_of, text_of
+from citeproof_proxy.extract.hidden import find_ratings, linked_data, plain_lines, prose_in
+from citeproof_proxy.extract.tables import flatten_tables
+
+_NOISE = (
+    "//script | //style | //template | //svg | //select | //*[@id='wm-ipp-base' or @id='wm-ipp' or @id='wm-ipp-print']"
+)
+_CAPTIONS = "//figcaption | //*[contains(@class, 'caption')][not(*[self::div or self::figcaption])]"
+_DATES = {"extensive_search": False, "original_date": True, "outputformat": "%Y-%m-%d"}
+_INVISIBLE = dict.fromkeys(
+    [*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x85, 0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE, 0xFFFF]
+)
+
+
+def read_html(html: str, url: str) -> Extracted:
+    html = re.sub(r"</(?:body|html)\s*>", "", html.translate(_INVISIBLE), flags=re.I)  # text after them is shown too
+    try:
+        parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+        tree: Element = lxml.html.document_fromstring(html.encode(errors="replace"), parser=parser)
+    except etree.ParserError:
+        return Extracted(Source.unavailable(url, "empty"))
+    meta = {
+        (node.get("name") or node.get("property") or node.get("http-equiv") or "").lower(): node.get("content") or ""
+        for node in tree.iter("meta")
+    }
+    records = list(linked_data(tree))
+    details = trafilatura.extract_metadata(deepcopy(tree), date_config=dict(_DATES))
+    signs = walls.Signs(
+        title=text_of(tree.find(".//title")),
+        has_password=bool(tree.xpath("//input[translate(@type, 'PASWORD', 'pasword')='password']")),
+        has_scripts=tree.find(".//script") is not None,
+        is_scholarly=bool(
+            meta.keys() & {"citation_doi", "citation_pdf_url", "citation_journal_title", "citation_pmid"}
+        ),
+        is_paid=any(str(record.get("isAccessibleForFree")).lower() == "false" for record in records)
+        or meta.get("article:content_tier") == "locked"
+        or bool(tree.xpath("//body//*[contains(@class, 'paywall') or contains(@id, 'paywall')]")),
+    )
+    ratings = find_ratings(tree, records)
+    state = [script.text or "" for script in tree.xpath("//script[contains(@type, 'json')]")]
+    for node in tree.xpath(_NOISE):
+        node.drop_tree()
+    page = "\n".join(lines_of(tree.find("body")))
+    extras = [*flatten_tables(tree), *map(text_of, tree.xpath(f"({_CAPTIONS})[not({FURNITURE})]"))]
+    main = _main_text(tree)
+    embedded = max(
+        (plain_lines(record.get("articleBody") or record.get("reviewBody")) for record in records), key=len, default=[]
+    )
+    if sum(map(len, embedded)) > 1.5 * len(main):
+        main = "\n".join(_merged(embedded, main.split("\n")))
+    if len(main) < 400 and len(held := prose_in(state)) > len(main) + 400:  # its scripts would draw the page from this
+        main = "\n".join(_merged(held.split("\n"), main.split("\n")))
+    # The standfirst is often outside the article's body, and repeated as the page's description.
+    summaries = [_key(meta.get(name, ""))[:60] for name in ("description", "og:description")]
+    extras += [
+        line
+        for line in page.split("\n")
+        if len(line) < 600 and any(len(s) == 60 and _key(line).startswith(s) for s in summaries)
+    ]
+    source = walls.screen(
+        Source(text="\n".join(_merged(main.split("\n"), [*extras, *ratings]))), replace(signs, page=page, main=main)
+    )
+    if source.readable:
+        title = meta.get("citation_title") or details.title or signs.title
+        body = source.text.split("\n")
+        head = [
+            line
+            for line in dict.fromkeys([title, text_of(tree.find(".//h1")), details.author, details.date])
+            if line and not _holds(source.text[:1500], line)
+        ]
+        source = replace(
+            source,
+            text="\n".join([*head, *body]),
+            title=title or None,
+            byline=details.author,
+            publisher=details.sitename,
+            published=details.date,
+        )
+    refresh = re.match(r"\s*\d\b[.\d]*\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", meta.get("refresh", ""), re.I)
+    return Extracted(
+        source,
+        pdf_url=_absolute(url, meta.get("citation_pdf_url")),
+        doi=links.identifiers(f"doi:{meta.get('citation_doi', '')}").get("doi"),
+        moved_to=_absolute(url, refresh[1]) if refresh and len(page) < 400 else None,
+    )
+
+
+def _main_text(tree: Element) -> str:
+    """trafilatura's choice, completed with the paragraphs that stand beside the ones it chose."""
+    text = trafilatura.extract(deepcopy(tree), favor_recall=True, include_comments=False, include_tables=True) or ""
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    key = _key(text)
+    paragraphs = [(node, text_of(node)) for node in tree.xpath(f"//p[not({FURNITURE})]")]
+    homes = {node.getparent() for node, words in paragraphs if len(words) > 80 and _key(words) in key}
+    articles = {next(home.iterancestors("article"), None) if home.tag != "article" else home for home in homes} - {None}
+    beside = [
+        words
+        for node, words in paragraphs
+        if (
+            node.getparent() in homes
+            or (len(words) > 100 and next(node.iterancestors("article", "aside", "form"), None) in articles)
+        )
+        and sum(len(text_of(link)) for link in node.iter("a")) < 0.7 * len(words)
+    ]
+    return "\n".join(_merged(lines, beside))
+
+
+def _merged(lines: list[str], more: list[str]) -> list[str]:
+    """The lines, then those of `more` that they do not hold already."""
+    whole = set(lines)
+    key = _key("".join(lines)) if len(more) < 5000 else ""  # a huge table is compared by whole rows only
+    return [
+        line for line in [*lines, *(m for m in dict.fromkeys(more) if m not in whole and _key(m) not in key)] if line
+    ]
+
+
+def _holds(text: str, line: str) -> bool:
+    return _key(line) in _key(text)
+
+
+def _key(text: str) -> str:
+    return "".join(text.split())
+
+
+def _absolute(base: str, url: str | None) -> str | None:
+    with suppress(ValueError):
+        return urljoin(base, url.strip()) if url else None
+    return None

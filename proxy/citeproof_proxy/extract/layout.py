@@ -1,0 +1,124 @@
+"""Puts the pieces of text on a PDF page into reading order: column by column, and tables row by row."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+_PROSE_WORDS = 4  # a line of a column has at least this many; most table cells have fewer
+_SOFT_HYPHEN = "\u00ad"
+
+
+@dataclass
+class Fragment:
+    text: str
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return max(self.top - self.bottom, 1.0)
+
+    def is_beside(self, other: "Fragment") -> bool:
+        return min(self.top, other.top) - max(self.bottom, other.bottom) > 0.4 * min(self.height, other.height)
+
+    def absorb(self, word: "Fragment") -> bool:
+        """Take in the next word if it carries on this line, in either direction of writing."""
+        gap = max(word.left - self.right, self.left - word.right)
+        if not self.is_beside(word) or gap > max(self.height, word.height):
+            return False
+        self.text += " " + word.text
+        self.left, self.right = min(self.left, word.left), max(self.right, word.right)
+        return True
+
+
+def page_text(fragments: list[Fragment]) -> str:
+    text = ""
+    for column in _columns(fragments):
+        part = _column_text(column)
+        carries_on = part[:1].islower() and text and text[-1] not in ".:"
+        text += (" " if carries_on else "\n") * bool(text) + part
+    text = re.sub(rf"{_SOFT_HYPHEN} (?=\w+-|[A-Z0-9])", "-", text)  # a compound keeps its hyphen
+    return text.replace(f"{_SOFT_HYPHEN} ", "").replace(_SOFT_HYPHEN, "-")
+
+
+def _columns(fragments: list[Fragment], depth: int = 0) -> list[list[Fragment]]:
+    """Cut at the gutter. A line that crosses it, such as a title, closes both columns above it."""
+    gutter = _gutter(fragments) if depth < 4 else None
+    if gutter is None:
+        return [fragments] if fragments else []
+    crossing = sorted((each for each in fragments if each.left < gutter < each.right), key=lambda each: -each.top)
+    bands: dict[tuple[int, int], list[Fragment]] = {}
+    for each in fragments:
+        above = sum(line.top > each.top and not line.is_beside(each) for line in crossing)
+        side = 2 if any(line.is_beside(each) for line in crossing) else int(each.left >= gutter)
+        bands.setdefault((above, side), []).append(each)
+    columns: list[list[Fragment]] = []
+    was_wide = False
+    for (_, side), band in sorted(bands.items()):
+        if side == 2 and was_wide:
+            columns[-1] += band
+        else:
+            columns += [band] if side == 2 else _columns(band, depth + 1)
+        was_wide = side == 2
+    return columns
+
+
+def _gutter(fragments: list[Fragment]) -> float | None:
+    """The left edge shared by the most lines of prose that have another line of prose to their left."""
+    prose = [
+        each for each in fragments[:1000] if each.text.count(" ") >= _PROSE_WORDS - 1 or len(each.text.encode()) > 36
+    ]
+    edges = [
+        each.left
+        for each in prose
+        if any(other.right < each.left and abs(other.top - each.top) < each.height for other in prose)
+    ]
+    if len(edges) < 3:
+        return None
+    edge = max(edges, key=lambda candidate: sum(candidate <= other < candidate + 3 for other in edges))
+    starting = [each for each in fragments if edge <= each.left < edge + 3]
+    is_column = sum(edge <= other < edge + 3 for other in edges) >= max(3, len(starting) / 4)
+    return edge - 4 if is_column else None
+
+
+def _column_text(fragments: list[Fragment]) -> str:
+    rows: list[list[Fragment]] = []
+    for each in sorted(fragments, key=lambda each: -(each.top + each.bottom)):
+        if rows and rows[-1][0].is_beside(each):
+            rows[-1].append(each)
+        else:
+            rows.append([each])
+    for row in rows:
+        row.sort(key=lambda each: each.left)
+    rows = [_cells(row, rows[max(0, at - 1) : at] + rows[at + 1 : at + 2]) for at, row in enumerate(rows)]
+    full = 0.85 * median(sorted(row[0].right - row[0].left for row in rows)[len(rows) // 2 :])
+    pieces = []
+    for row, below in zip(rows, [*rows[1:], None], strict=True):
+        pieces.append(" | ".join(each.text for each in row))
+        if below:
+            last, first = row[-1], min(below, key=lambda each: each.left)
+            is_close = last.bottom - first.top < 1.3 * last.height
+            is_wrapped = len(row) == len(below) == 1 and last.right - last.left > full and last.text.count(" ") >= 3
+            is_wrapped = (
+                is_wrapped and last.bottom - first.top < 0.7 * last.height and abs(last.height - first.height) < 1.5
+            )
+            pieces.append(" " if is_wrapped or (is_close and len(row) == 1 and first.text[0].islower()) else "\n")
+    return "".join(pieces)
+
+
+def _cells(row: list[Fragment], neighbours: list[list[Fragment]]) -> list[Fragment]:
+    """Close the gaps that only justify a line. A table's gaps are wide, or recur in the next row."""
+    gaps = [(one.right, other.left) for near in neighbours for one, other in pairwise(near)]
+    cells = [row[0]]
+    for each in row[1:]:
+        last = cells[-1]
+        if each.left - last.right > 3 * each.height or any(
+            min(b, each.left) - max(a, last.right) > each.height / 2 for a, b in gaps
+        ):
+            cells.append(each)
+        else:
+            cells[-1] = replace(last, text=f"{last.text} {each.text}", right=each.right)
+    return cells

@@ -1,0 +1,138 @@
+"""Recognises a page that is not the source, or not all of it, before any model sees it.
+
+A wall is a page that says a wall's words and has next to nothing else to say. Both are needed: a short notice is real,
+and so is an article about captchas.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+from citeproof_core.sentences import ends_sentence, sentences
+from citeproof_core.values import Source
+from citeproof_proxy.extract import phrases
+
+_PLACEHOLDER = re.compile(r"\{\{[^{}]{1,600}\}\}")
+_LITTLE_PROSE = 160  # bytes
+_STUB = 2500
+_ABSTRACT = 4500
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What a page's markup adds to its text."""
+
+    title: str = ""
+    page: str = ""  # every word on it
+    main: str = ""  # the main text, without tables and captions from elsewhere
+    has_password: bool = False
+    has_scripts: bool = False
+    is_scholarly: bool = False
+    is_paid: bool = False
+
+
+def screen(source: Source, signs: Signs | None = None) -> Source:
+    """The source as it is, marked incomplete, or replaced by the cause of its being no source."""
+    signs = signs or Signs(page=source.text, main=source.text)
+    if cause := _wall(source.text, signs):
+        return Source.unavailable(source.url, cause)
+    readable = _without_scrambled(source.text)
+    cause = "paywall" if readable != source.text else _shortfall(signs)
+    return replace(source, text=readable, cause=cause, complete=cause is None)
+
+
+def screen_given(source: Source) -> Source:
+    """For text that a user supplies, which is a source however short it is, unless it is a wall."""
+    screened = screen(source)
+    return source if screened.cause == "empty" and source.text.strip() else screened
+
+
+def is_garbled(text: str) -> bool:
+    sample = text[:20_000]
+    damaged = sum(
+        char == "\ufffd" or unicodedata.category(char) in ("Co", "Cc") for char in sample if not char.isspace()
+    )
+    return damaged > max(20, len(sample) / 10)
+
+
+def _wall(text: str, signs: Signs) -> str | None:
+    if is_garbled(text):
+        return "undecodable"
+    if len(text) > 20_000:
+        return None
+    plain = "".join(char for char in text if unicodedata.category(char) != "Cf").replace("’", "'")
+    words = f"{signs.title}\n{plain}\n{signs.page[:5000] if len(plain) < 600 else ''}".replace("’", "'")
+    said = [sentence for sentence in sentences(_PLACEHOLDER.sub("", plain)) if not _says_wall(sentence)]
+    prose = sum(len(each.encode()) for each in said if _is_prose(each) and not phrases.SMALL_TALK.search(each))
+    fields = {field.split()[0].lower().strip(":") for field in phrases.CATALOGUE_FIELD.findall(signs.page[:8000])}
+    if (phrases.CATALOGUE.search(words) and prose < 2000) or (
+        len(fields) >= 4 and phrases.SHELF.search(signs.page) and prose < 400
+    ):
+        return "catalogue_record"
+    if prose >= _LITTLE_PROSE * (3 if _says_wall(signs.title) else 1):
+        return None
+    if len(_PLACEHOLDER.findall(signs.page)) >= 3:
+        return "script_shell"
+    # A cookie banner or a login link stands on real pages too, and so counts only where nothing else does.
+    has_content = (
+        prose > 0
+        or sum(len(each) for each in said if not phrases.SMALL_TALK.search(each) and re.search(r"\d", each)) > 200
+    )
+    is_talk = sum(map(len, said)) > 2500  # such as an interview: all "you" and "we"
+    for cause, pattern in phrases.WALLS.items():
+        is_weak = cause in ("login_wall", "cookie_wall", "script_shell")
+        if pattern.search(signs.title) or (
+            pattern.search(words if not has_content else plain) and not (is_weak and has_content) and not is_talk
+        ):
+            return cause
+    if signs.has_password and not has_content and len(plain) < 600:
+        return "login_wall"
+    rest = plain.replace(signs.title, "").strip() if signs.title else plain.strip()
+    if len(rest) < 20 or not (has_content or ends_sentence(rest) or len(rest) > 110 or re.search(r"\d", rest)):
+        return "script_shell" if signs.has_scripts else "empty"
+    return None
+
+
+def _shortfall(signs: Signs) -> str | None:
+    main = signs.main.rstrip()
+    if (
+        signs.is_scholarly
+        and len(main) < _ABSTRACT
+        and re.search(r"abstract|summary|résumé|zusammenfassung", signs.page, re.I)
+    ):
+        return "abstract_only"
+    if phrases.PAYWALL.search(main[-500:]) and len(main) < 2 * _STUB:
+        return "paywall"
+    if len(main) >= _STUB:
+        return None
+    lines = main.split("\n")
+    last = max((index for index, line in enumerate(lines) if len(line) > 200), default=0)
+    trails_off = any(line.endswith(("...", "…", "[…]")) for line in lines[last:])
+    asks = bool(phrases.PAYWALL.search(signs.page))
+    is_cut = trails_off or len(main) < _STUB / 2
+    return "paywall" if (asks and signs.is_paid) or (is_cut and (asks or signs.is_paid)) else None
+
+
+def _without_scrambled(text: str) -> str:
+    """Some paywalls serve the paid paragraphs in random letters."""
+    lines = text.split("\n")
+    if sum(len(line) for line in lines if _is_scrambled(line, 80)) < 200:
+        return text
+    return "\n".join(line for line in lines if not _is_scrambled(line, 15))
+
+
+def _is_scrambled(line: str, fewest: int) -> bool:
+    """No language has so few vowels together with so many of the rarest letters."""
+    letters = "".join(re.findall(r"\b[A-Za-z][a-z]{2,}\b", line)).lower()
+    if len(letters) < max(fewest, len(line) / 2):
+        return False
+    vowels, rarest = (sum(map(letters.count, group)) / len(letters) for group in ("aeiou", "qxj"))
+    return vowels < 0.28 and rarest > 0.06
+
+
+def _says_wall(text: str) -> bool:
+    return any(pattern.search(text) for pattern in phrases.WALLS.values())
+
+
+def _is_prose(sentence: str) -> bool:
+    return len(sentence.encode()) >= 30 and (ends_sentence(sentence) or len(sentence) > 120)

@@ -1,0 +1,45 @@
+"""The routes that return a source's text."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import JSONResponse
+
+from citeproof_core.causes import CAUSES
+from citeproof_core.ports import Sources
+from citeproof_core.values import Source, Work
+
+_STATUSES = {"invalid_url": 400, "private_address": 403, "host_not_allowed": 403, "archive_today": 403, "timeout": 504}
+
+
+def source_routes(sources: Sources, index: dict[str, str]) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/source")
+    async def source(work: Work) -> Source:
+        """Read a cited work, with every fallback. An unreadable one is a 200 with a `cause`."""
+        return await sources.read(work)
+
+    @router.get("/")
+    async def root(fetch: str | None = None, page: Annotated[int | None, Query(ge=1)] = None) -> JSONResponse:
+        """With `fetch`, the text at that address, in the shape that Source Verifier's fetchers use."""
+        if fetch is None:
+            return JSONResponse(index)
+        return _fetched(await sources.read(Work((fetch,))), page)
+
+    return router
+
+
+def _fetched(source: Source, page: int | None) -> JSONResponse:
+    if not source.readable:
+        cause = source.cause or "empty"
+        failure = {"content": None, "error": CAUSES[cause], "errorCode": cause, "status": source.http_status}
+        is_error = source.http_status and source.http_status >= 400
+        return JSONResponse(failure, (source.http_status if is_error else None) or _STATUSES.get(cause, 502))
+    text, pages = source.text, source.pages
+    if page and pages:
+        if page > len(pages):
+            return JSONResponse({"content": None, "error": f"The PDF has {len(pages)} pages.", "status": 400}, 400)
+        text = text[pages[page - 1].start : pages[page].start if page < len(pages) else None]
+    details = {"pdf": bool(pages), "totalPages": len(pages) or None, "page": page if pages else None}
+    return JSONResponse({"content": text, "error": None, "status": 200, "truncated": not source.complete, **details})
