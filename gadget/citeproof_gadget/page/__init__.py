@@ -1,0 +1,1 @@
+"""The page's side, run by Brython without its standard library: clicks, highlights and drawing. It decides nothing."""

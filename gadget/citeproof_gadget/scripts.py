@@ -1,0 +1,22 @@
+"""The two generated user scripts."""
+
+import json
+import re
+from pathlib import Path
+
+LOADER = "citeproof.js"
+BUNDLE = "citeproof-bundle.js"
+DEFAULT_PORT = 8765
+
+_HERE = Path(__file__).parent
+_DIST = _HERE / "dist" if (_HERE / "dist").is_dir() else _HERE.parent / "dist"  # in a wheel, or in a checkout
+
+
+def bundle() -> str:
+    return (_DIST / BUNDLE).read_text(encoding="utf-8")
+
+
+def loader(*, proxy: str, bundle_page: str | None) -> str:
+    """The loader, set up for one user. With no `bundle_page`, the bundle comes from the proxy."""
+    setup = json.dumps({"proxy": proxy, "bundlePage": bundle_page}).replace("<", "\\u003c")
+    return re.sub(r"(?<=const setup = ).*(?=;)", lambda _: setup, (_DIST / LOADER).read_text(encoding="utf-8"), count=1)
