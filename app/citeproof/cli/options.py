@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+Provider = Annotated[
+    str | None,
+    typer.Option(
+        help="The judge: local, liftwing, huggingface, publicai, claude, gemini, openai, groq or ollama. "
+        "[env: CITEPROOF_PROVIDER]"
+    ),
+]
+Model = Annotated[
+    str | None,
+    typer.Option(help="The provider's model; for local, a folder or a Hugging Face name. [env: CITEPROOF_MODEL]"),
+]
+BaseUrl = Annotated[
+    str | None,
+    typer.Option(help="The provider's address, such as an OpenAI-compatible server. [env: CITEPROOF_BASE_URL]"),
+]

@@ -1,0 +1,44 @@
+"""Data goes to stdout and everything else to stderr. Text from pages and models cannot control the terminal."""
+
+import asyncio
+import re
+import sys
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_IN_FLIGHT = 32
+
+
+def say(message: str) -> None:
+    print(_CONTROL.sub("\ufffd", message), file=sys.stderr, flush=True)
+
+
+def emit(record: object) -> None:
+    """One line of JSON."""
+    from citeproof_core import serial
+
+    print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", serial.dumps(record)), flush=True)
+
+
+async def emit_each(items: Sequence[T], work: Callable[[T], Awaitable[object]], description: str) -> None:
+    """Work on many items at once, and write their records in the items' order."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # With both on one terminal, the records themselves show the progress.
+    hidden = sys.stdout.isatty() or not sys.stderr.isatty()
+    running: deque[asyncio.Future[object]] = deque()
+    with Progress(console=Console(stderr=True), transient=True, disable=hidden, redirect_stdout=False) as progress:
+        task = progress.add_task(description, total=len(items))
+        try:
+            for count, item in enumerate(items, 1):
+                running.append(asyncio.ensure_future(work(item)))
+                while running and (len(running) >= _IN_FLIGHT or count == len(items)):
+                    emit(await running.popleft())
+                    progress.advance(task)
+        finally:
+            for unfinished in running:
+                unfinished.cancel()

@@ -1,0 +1,95 @@
+"""`citeproof serve` and `citeproof demo`."""
+
+import logging
+import socket
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from citeproof.cli import options
+from citeproof.cli.output import say
+from citeproof_core.ports import Failure
+from citeproof_gadget.scripts import DEFAULT_PORT
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")]
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Port = DEFAULT_PORT,
+    origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Another wiki that may call this server, such as https://wiki.example.org. [env: CITEPROOF_ORIGINS]"
+        ),
+    ] = None,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+) -> None:
+    """Run the proxy that the gadget needs. Its default judge is liftwing, with the embedded judge in reserve."""
+    from citeproof.server.app import create_app
+    from citeproof.settings import Settings
+    from citeproof.wiring import Wiring
+
+    settings = Settings.load(provider=provider, model=model, base_url=base_url)
+    settings = settings.plus("CITEPROOF_ORIGINS", *origin or ()).plus("CITEPROOF_SERVER_NAMES", host)
+    app = create_app(Wiring(settings, default_provider="liftwing"))
+    listener = _listen(host, port)
+    name = "localhost" if host == "127.0.0.1" else host
+    say(f"citeproof is serving at http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
+    _run(app, listener)
+
+
+def demo(
+    port: Port = DEFAULT_PORT,
+    browser: Annotated[bool, typer.Option(help="Open the article in a browser.")] = True,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+) -> None:
+    """Serve a sample article at /demo, with the real gadget, its sources and the embedded judge."""
+    import threading
+    import webbrowser
+
+    from citeproof.demo.site import demo_routes
+    from citeproof.server.app import create_app
+    from citeproof.settings import Settings
+    from citeproof.wiring import Wiring
+
+    listener = _listen("127.0.0.1", port)
+    port = listener.getsockname()[1]
+    settings = Settings.load(provider=provider, model=model, base_url=base_url)
+    own = (f"localhost:{port}", f"127.0.0.1:{port}")
+    settings = settings.plus(
+        "CITEPROOF_ONLY_HOSTS" if settings.get("CITEPROOF_ONLY_HOSTS") else "CITEPROOF_ALLOW_HOSTS", *own
+    )
+    app = create_app(Wiring(settings))
+    app.include_router(demo_routes())
+    say(f"The demo is at http://localhost:{port}/demo (Ctrl-C stops it)")
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[f"http://localhost:{port}/demo"], daemon=True).start()
+    _run(app, listener)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Failure(
+            "no_port", f"Cannot listen on {host}:{port} ({error.strerror}). Choose another with --port."
+        ) from None
+
+
+def _run(app: "FastAPI", listener: socket.socket) -> None:
+    import uvicorn
+
+    logging.basicConfig(format="%(message)s", stream=sys.stderr)
+    # No access log: its lines would record what each editor reads.
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)).run(
+        [listener]
+    )

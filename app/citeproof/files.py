@@ -1,0 +1,27 @@
+"""Reads the files that users name."""
+
+import gzip
+import sys
+import zlib
+from pathlib import Path
+
+from citeproof_core.ports import Failure
+
+LARGEST = 100_000_000  # bytes, after decompression
+
+
+def read_text(path: Path) -> str:
+    """The text of a file in any common encoding, gzipped or not. "-" is standard input."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(LARGEST + 1)
+        else:
+            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+                data = file.read(LARGEST + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise Failure("bad_input", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    if len(data) > LARGEST:
+        raise Failure("bad_input", f"{path} is larger than the limit of {LARGEST // 1_000_000} MB.")
+    from citeproof_proxy.decoding import decode
+
+    return decode(data)

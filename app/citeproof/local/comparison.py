@@ -1,0 +1,303 @@
+"""Compares one sentence of a claim with the passages, word by word, and picks what the entailment model should read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from citeproof_core.dates import Date, find_dates, first_day, relative_dates
+from citeproof_core.links import host_of, original_of
+from citeproof_core.passages import Index
+from citeproof_core.quantities import Quantity, find_quantities
+from citeproof_core.values import Claim, Excerpt, Source
+from citeproof_core.words import WORD, fold, stem, terms
+
+_PREMISE = 800  # characters; the model's cost grows with them
+_REFERS_BACK = re.compile(r"\W*(?:He|She|It|They|His|Her|Its|Their|This|That|These)\b")
+_NAME = r"(?:[Tt]he )?[A-Z][\w.&'’-]*(?: (?:of |the )?[A-Z][\w.&'’-]*){0,5}"
+_ATTRIBUTION = re.compile(
+    rf"(?:[Aa]ccording to|[Ww]riting (?:for|in)|[Rr]eview (?:for|in)) ({_NAME})"
+    rf"|({_NAME}(?: (?:of|from|at|for) {_NAME})?) (?:also )?"
+    r"(?:reported|reports|wrote|writes|described|called|praised|noted|stated|gave|ranked|rated|listed|named)\b"
+)
+# They join or frame facts, and sources put that in endless other ways. The entailment model still reads them.
+_FRAMING = frozenset(
+    terms(
+        """since instead later during after before following including although though despite according among between
+        around over under up out off down until eventually subsequently currently originally initially previously
+        additionally meanwhile now still again well one per via due result become include able many several various time
+        year new say state describe report note announce know call name use make take place part"""
+    )
+)
+_COUNTRIES = {"United States": r"U\.?S\b|America", "United Kingdom": r"U\.?K\b|Britain|British"}
+Fact = Quantity | Date
+
+
+@dataclass(frozen=True)
+class Item:
+    """A word, amount or date of the claim, and the sentences of the source that have it."""
+
+    start: int
+    end: int
+    kind: str  # word, name, number or date
+    units: frozenset[int]
+    is_given: bool = False  # known without the source: the subject, or the source's own publisher
+
+
+class Reading:
+    """The passages of all the excerpts, as one searchable text."""
+
+    def __init__(self, evidence: Sequence[Excerpt]) -> None:
+        self.index = Index(Source(text="\n\n".join(passage.text for each in evidence for passage in each.passages)))
+        self.origin = " ".join(filter(None, (part for each in evidence for part in (each.byline, each.publisher))))
+        self.hosts = "".join(host_of(original_of(each.url) or each.url) for each in evidence if each.url).replace(
+            "-", ""
+        )
+        self.published = first_day(f"{evidence[0].published or ''} {self.index.source.text[:1000]}")
+
+    @cached_property
+    def facts(self) -> list[list[Fact]]:
+        """The amounts and dates of each sentence."""
+        found: list[list[Fact]] = []
+        for unit in range(len(self.index.spans)):
+            text = re.sub(r"\s", " ", self.index.sentence(unit))
+            dates = [*find_dates(text), *(relative_dates(text, self.published) if self.published else ())]
+            # "1996–97" also names 1997.
+            ends = [
+                Date(*end.span(2), int(end[1][:2] + end[2]), None)
+                for end in re.finditer(r"\b(\d{4})[-–/](\d\d)\b(?![-/])", text)
+            ]
+            found.append([*dates, *ends, *find_quantities(text)])
+        return found
+
+    @cached_property
+    def initials(self) -> list[str]:
+        return [
+            "".join(re.findall(r"(?<![\w’'])[A-Z]", self.index.sentence(unit))) for unit in range(len(self.index.spans))
+        ]
+
+
+class Comparison:
+    """`sentence` is a sentence of `claim.claim`; only its words from `required` on need backing."""
+
+    def __init__(self, claim: Claim, sentence: str, required: int, reading: Reading) -> None:
+        self.sentence = re.sub(r"\s", " ", sentence)
+        self.required = required
+        self.reading = reading
+        self._claim = claim
+        self._spelled: dict[int, dict[tuple[int, int], str]] = {}  # per sentence of the source: its facts in our words
+        self._speaker = self._own_voice()
+        facts = self._fact_items()
+        self.items = sorted([*facts, *self._word_items(facts)], key=lambda item: item.start)
+        self.needed = [item for item in self.items if not item.is_given]
+        self.units = self._choose()
+
+    def text_of(self, item: Item) -> str:
+        return self.sentence[item.start : item.end]
+
+    def best_unit(self, items: Sequence[Item]) -> int:
+        return max(self.units, key=lambda unit: sum(unit in item.units for item in items))
+
+    @cached_property
+    def premise(self) -> str:
+        """The chosen sentences, with amounts and dates that match the claim's respelled as the claim has them.
+
+        The model cannot convert units or work out dates, and takes the article's subject for one more thing to prove.
+        """
+        given = [self.text_of(item) for item in self.items if item.is_given and item.units.isdisjoint(self.units)]
+        names = self._claim.title if set(given) & set(self._claim.title.split()) else ""
+        about = " ".join(dict.fromkeys([*names.split(), *(word for word in given if word not in self._speaker)]))
+        lines = [f"About {about}." if about else "", f"{self._speaker} writes:" if self._speaker else ""]
+        return " ".join(filter(None, [*lines, *map(self._respelled, sorted(self.units))]))
+
+    def _respelled(self, unit: int) -> str:
+        index = self.reading.index
+        text, limit = index.sentence(unit), len(index.sentence(unit))
+        for (start, end), words in sorted(self._spelled.get(unit, {}).items(), reverse=True):
+            if end <= limit:
+                text, limit = text[:start] + words + text[end:], start
+        if (header := index.header_row(unit)) is not None:
+            names, cells = index.sentence(header).split(" | "), text.split(" | ")
+            if len(names) == len(cells) > 2 or (
+                len(names) == len(cells) and not re.search(r"\d", index.sentence(header))
+            ):
+                text = "; ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=True))
+        return text if text[-1] in '.!?"”' else f"{text}."
+
+    def _choose(self) -> list[int]:
+        """The best sentence, then each that adds a word of the claim."""
+        index = self.reading.index
+        query = replace(self._claim, claim=self.sentence, text=self.sentence[self.required :])
+        candidates = list(islice(index.ranked(query), 14))
+        chosen = candidates[:1] or [0]
+        # A converted amount or a worked-out date shares no word with the claim.
+        for item in self.needed:
+            if item.units and item.kind in ("number", "date") and item.units.isdisjoint(candidates):
+                candidates.insert(
+                    1, max(sorted(item.units), key=lambda unit: sum(unit in each.units for each in self.items))
+                )
+        size = len(index.sentence(chosen[0]))
+        for unit in candidates[1:]:
+            adds = any(unit in item.units and item.units.isdisjoint(chosen) for item in self.items)
+            if adds and size + len(index.sentence(unit)) <= _PREMISE:
+                chosen.append(unit)
+                size += len(index.sentence(unit))
+        # With room to spare: what a pronoun refers to, and sentences that may say the rest in other words.
+        spare = [chosen[0] - 1] * bool(_REFERS_BACK.match(index.sentence(chosen[0])))
+        if any(item.units.isdisjoint(chosen) for item in self.needed):
+            spare += [chosen[0] + 1, *candidates[1:3], chosen[0] - 1]
+        for unit in spare:
+            if (
+                0 <= unit < len(index.spans)
+                and unit not in chosen
+                and size + len(index.sentence(unit)) <= _PREMISE * 0.6
+            ):
+                chosen.append(unit)
+                size += len(index.sentence(unit))
+        return chosen
+
+    def _own_voice(self) -> str:
+        """The publisher or author that the claim names as its speaker, if the source is theirs."""
+        known = set(terms(f"{self.reading.origin} {self._claim.citation}"))
+        for found in _ATTRIBUTION.finditer(self.sentence):
+            speaker = found[1] or found[2]
+            words = [word for word in WORD.findall(speaker) if stem(word)]
+            in_host = len("".join(words)) > 2 and "".join(map(fold, words)) in self.reading.hosts
+            if words and (in_host or all(stem(word) in known for word in words)):
+                return speaker
+        return ""
+
+    def _fact_items(self) -> list[Item]:
+        dates = list({date.start: date for date in find_dates(self.sentence)}.values())
+        amounts = [
+            each
+            for each in find_quantities(self.sentence)
+            if not any(d.start < each.end and each.start < d.end for d in dates)
+        ]
+        amounts = [_full_year(each, self.sentence) for each in amounts]
+        # "One of the" and a leading "First," count nothing.
+        amounts = [
+            each
+            for each in amounts
+            if not re.match(r"(?i)one\b(?! ?(?:hundred|thousand|million))|first\b", self.sentence[each.start :])
+        ]
+        items: list[Item] = []
+        facts: list[Fact] = [*dates, *amounts]
+        for fact in facts:
+            units = frozenset(unit for unit, found in enumerate(self.reading.facts) if self._match(fact, unit, found))
+            # "8 km (5.0 mi)": the conversion is the article's own.
+            previous = items[-1] if items and self.sentence[items[-1].end : fact.start].strip() == "(" else None
+            if previous and isinstance(fact, Quantity) and fact.kind not in ("", "year"):
+                items[-1] = Item(previous.start, fact.end, "number", previous.units | units, previous.is_given)
+                continue
+            is_date = isinstance(fact, Date) or fact.kind == "year"
+            if fact.start >= self.required or units:
+                items.append(
+                    Item(fact.start, fact.end, "date" if is_date else "number", units, fact.start < self.required)
+                )
+        return items
+
+    def _match(self, fact: Fact, unit: int, found: Sequence[Fact]) -> bool:
+        for other in found:
+            if isinstance(fact, Date):
+                is_match = isinstance(other, Date) and fact.is_backed_by(other) and self._has_year(fact, other)
+            elif isinstance(other, Date):
+                is_match = fact.kind == "year" and fact.number == other.year
+            else:
+                is_match = fact.is_backed_by(other)
+            if is_match:
+                theirs = self.reading.index.sentence(unit)[other.start : other.end]
+                ours = self.sentence[fact.start : fact.end]
+                is_bare = (
+                    isinstance(fact, Quantity)
+                    and isinstance(other, Quantity)
+                    and fact.number == other.number
+                    and fact.qualifier in ("", other.qualifier)
+                )
+                if ours not in theirs and not is_bare:
+                    self._spelled.setdefault(unit, {})[other.start, other.end] = ours
+                return True
+        return False
+
+    def _has_year(self, ours: Date, theirs: Date) -> bool:
+        """A year that a sentence leaves out must be found elsewhere in the source."""
+        published = self.reading.published
+        return (
+            not ours.year
+            or bool(theirs.year)
+            or str(ours.year) in self.reading.index.source.text
+            or bool(published and published.year == ours.year)
+        )
+
+    def _word_items(self, facts: Sequence[Item]) -> list[Item]:
+        index = self.reading.index
+        subject = set(terms(self._claim.title))
+        items = []
+        for found in WORD.finditer(self.sentence):
+            word, term = found[0], stem(found[0])
+            if not term or word[0].isdigit() or any(fact.start <= found.start() < fact.end for fact in facts):
+                continue
+            is_name = word[0].isupper() and len(word) > 1 and (found.start() > 0 or self._opens_with_name(found))
+            if term in _FRAMING and not is_name:
+                continue
+            units = index.holders(term) or self._kin(term) or (self._aliases(found) if is_name else frozenset())
+            is_given = found.start() < self.required or (is_name and (term in subject or word in self._speaker))
+            items.append(Item(*found.span(), "name" if is_name else "word", units, is_given))
+        return items
+
+    def _opens_with_name(self, first: re.Match[str]) -> bool:
+        elsewhere = f"{self._claim.title} {self._claim.context} {self.reading.index.source.text}"
+        if stem(first[0]) in _FRAMING or re.search(rf"\b{first[0].lower()}\b", elsewhere):
+            return False
+        return first[0] in elsewhere or self.sentence[first.end() + 1 : first.end() + 2].isupper()
+
+    def _kin(self, term: str) -> frozenset[int]:
+        """Sentences with a word that differs only by a short ending: Libya, Libyan."""
+        kin = [
+            other
+            for other in self.reading.index.vocabulary()
+            if min(len(other), len(term)) >= 4
+            and abs(len(other) - len(term)) <= 3
+            and (other.startswith(term) or term.startswith(other))
+        ]
+        return frozenset().union(*map(self.reading.index.holders, kin))
+
+    def _aliases(self, found: re.Match[str]) -> frozenset[int]:
+        """Sentences that have the name's initials for the name, or the name for its initials."""
+        index = self.reading.index
+        if found[0].isupper():
+            return frozenset(unit for unit, initials in enumerate(self.reading.initials) if found[0] in initials)
+        name = next(
+            (each[0] for each in re.finditer(_NAME, self.sentence) if each.start() <= found.start() < each.end()), ""
+        )
+        letters = re.findall(r"\b[A-Z]", name.removeprefix("The "))
+        forms = [r"\b" + r"\.?".join(letters) + r"\b"] if len(letters) > 1 else []
+        forms += [short for country, short in _COUNTRIES.items() if country in name and found[0] in country]
+        return frozenset(
+            unit for unit in range(len(index.spans)) if forms and re.search("|".join(forms), index.sentence(unit))
+        )
+
+
+def statements(claim: Claim, sentences: Sequence[tuple[int, int]], reading: Reading) -> list[Comparison]:
+    """A comparison for each sentence that has words to check."""
+    required = _first_required(claim)
+    spans = [(start, end) for start, end in sentences if end > required]
+    found = [Comparison(claim, claim.claim[start:end], max(0, required - start), reading) for start, end in spans]
+    return [each for each in found if each.needed] or found[:1]
+
+
+def _full_year(amount: Quantity, sentence: str) -> Quantity:
+    """The 19 of "2018–19" is 2019."""
+    found = re.fullmatch(r"([12]\d)\d\d[-–/]\d\d", sentence[max(0, amount.start - 5) : amount.end])
+    return replace(amount, number=int(found[1]) * 100 + amount.number, kind="year") if found else amount
+
+
+def _first_required(claim: Claim) -> int:
+    """Where `claim.text` begins in `claim.claim`, give or take a pronoun or conjunction that was replaced."""
+    words = claim.text.split("; ")[0].split(" ")
+    for dropped in range(min(len(words), 5)):
+        start = claim.claim.lower().rfind(" ".join(words[dropped:]).lower())
+        if start >= 0:
+            return start if dropped < 2 else 0
+    return 0

@@ -1,0 +1,121 @@
+"""Cuts a scored sentence into parts, and names the words that the source does not back."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from citeproof.local.comparison import Comparison, Item
+from citeproof.local.scoring import CLOSE, Score
+from citeproof_core.values import Part, Status
+
+_CLAUSE_BREAK = re.compile(
+    r"(?:; |(?<!\d), (?!\d{4})|(?<=\d{4}), | (?=(?:and|but|while|which|who|where|after|before|because|although)\b))"
+)
+_SURELY_UNBACKED = 0.6
+_SURELY_CONTRADICTED = 3.0
+
+
+def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
+    """`is_alone`: this is the claim's only sentence. In a longer claim, one wrong sentence is a wrong detail."""
+    comparison = score.comparison
+    clauses = _clauses(comparison)
+    whole = (comparison.required, len(comparison.sentence))
+    if passes:
+        return [_part(comparison, clause, Status.SUPPORTED) for clause in clauses]
+    faults = _faults(comparison)
+    if _is_contradicted(score):
+        wrong = [clause for clause in clauses if _within(faults, clause)]
+        if len(wrong) != 1 or wrong[0] == clauses[0]:
+            return [_part(comparison, whole, Status.CONTRADICTED, faults, central=is_alone)]
+        statuses = [Status.CONTRADICTED if clause in wrong else Status.SUPPORTED for clause in clauses]
+        return [
+            _part(comparison, clause, status, faults, central=False)
+            for clause, status in zip(clauses, statuses, strict=True)
+        ]
+    found = [item for item in comparison.needed if item not in faults]
+    if score.unbacked >= _SURELY_UNBACKED or len(found) < 2 or _is_elsewhere(comparison) or not faults:
+        return [_part(comparison, whole, Status.ABSENT, faults or comparison.needed)]
+    parts = [
+        _part(comparison, clause, Status.ABSENT if _within(faults, clause) else Status.SUPPORTED, faults)
+        for clause in clauses
+    ]
+    if any(part.status is Status.SUPPORTED for part in parts):
+        return parts
+    # Every clause has a fault, so the cuts go around the faults themselves.
+    runs = [(is_fault, list(run)) for is_fault, run in groupby(comparison.needed, faults.__contains__)]
+    cuts = [
+        whole[0],
+        *(run[0].start if is_fault else before[-1].end for (_, before), (is_fault, run) in pairwise(runs)),
+        whole[1],
+    ]
+    return [
+        _part(comparison, (start, end), Status.ABSENT if is_fault else Status.SUPPORTED, faults)
+        for (is_fault, _), start, end in zip(runs, cuts, cuts[1:], strict=False)
+    ]
+
+
+def has_no_fault(score: Score) -> bool:
+    """Every word is in one sentence of the source, and the model sees no conflict: its doubt points to nothing."""
+    return not _faults(score.comparison) and not _is_contradicted(score)
+
+
+def _is_contradicted(score: Score) -> bool:
+    """The model also cries "contradiction" at a text on another subject, so the words must show that it is this one."""
+    features, inference = score.features, score.inference
+    is_close = features["best_share"] >= (0.6 if features["missing_names"] else CLOSE) and not _is_elsewhere(
+        score.comparison
+    )
+    is_simple = sum(not item.units for item in score.comparison.needed) <= 3 and len(score.comparison.units) <= 3
+    return is_close and is_simple and inference.contradicted >= _SURELY_CONTRADICTED and inference.entailed < -2
+
+
+def _is_elsewhere(comparison: Comparison) -> bool:
+    """Whether the sentence's subject is a name that the source never mentions, beside other things that it lacks."""
+    names = [item for item in comparison.items[:3] if item.kind == "name"]
+    lacking = sum(not item.units for item in comparison.needed if item.kind != "word" and item not in names)
+    return bool(names) and not any(item.units for item in names) and lacking > 0 and comparison.items[0].start < 12
+
+
+def _faults(comparison: Comparison) -> list[Item]:
+    """The words that the source lacks; failing those, the ones that it has only in another place."""
+    best = comparison.best_unit(comparison.needed)
+    for places in (None, set(comparison.units), {best}):
+        found = [item for item in comparison.needed if not (item.units if places is None else item.units & places)]
+        if found:
+            return found
+    return []
+
+
+def _clauses(comparison: Comparison) -> list[tuple[int, int]]:
+    """Spans with at least two words to check each."""
+    cuts = [comparison.required]
+    for found in _CLAUSE_BREAK.finditer(comparison.sentence, comparison.required):
+        before = _within(comparison.needed, (cuts[-1], found.start()))
+        if len(before) >= 2 and len(_within(comparison.needed, (found.end(), len(comparison.sentence)))) >= 2:
+            cuts.append(found.end())
+    return list(zip(cuts, [*cuts[1:], len(comparison.sentence)], strict=True))
+
+
+def _part(
+    comparison: Comparison,
+    span: tuple[int, int],
+    status: Status,
+    faults: Sequence[Item] = (),
+    *,
+    central: bool | None = None,
+) -> Part:
+    text = comparison.sentence[slice(*span)].strip(" ,;")
+    unit = comparison.best_unit(_within(comparison.needed, span) or comparison.items)
+    quote = "" if status is Status.ABSENT else comparison.reading.index.sentence(unit)
+    unbacked = _phrases(comparison, _within(faults, span)) if status is not Status.SUPPORTED else ()
+    return Part(text, status, quote, span[0] == comparison.required if central is None else central, unbacked)
+
+
+def _phrases(comparison: Comparison, faults: Sequence[Item]) -> tuple[str, ...]:
+    """Neighbouring faults as one phrase."""
+    runs = [list(run) for is_fault, run in groupby(comparison.items, faults.__contains__) if is_fault]
+    return tuple(dict.fromkeys(comparison.sentence[run[0].start : run[-1].end] for run in runs))
+
+
+def _within(items: Sequence[Item], span: tuple[int, int]) -> list[Item]:
+    return [item for item in items if span[0] <= item.start < span[1]]

@@ -1,0 +1,1 @@
+"""`citeproof serve`: the proxy, the embedded judge and the gadget's files, in one application. Private."""

@@ -1,0 +1,75 @@
+"""The routes that only the gadget uses."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import FileResponse, JSONResponse, Response
+
+from citeproof import __version__
+from citeproof.server.runtimes import RuntimeStore
+from citeproof.wiring import Wiring
+from citeproof_core import serial
+from citeproof_core.ports import Failure
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.values import Claim, Excerpt
+from citeproof_gadget import scripts
+
+_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+_LONGEST_CLAIM = 10_000
+_MOST_EVIDENCE = 100_000
+
+
+@dataclass(frozen=True)
+class Question:
+    claim: Claim
+    evidence: tuple[Excerpt, ...]
+
+
+def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
+    router = APIRouter(prefix="/gadget")
+
+    @router.post("/config")
+    async def config() -> dict[str, Any]:
+        """The judge that this server offers, and how far its embedded judge is from being ready."""
+        endpoint = wiring.endpoint
+        return {
+            "version": __version__,
+            "provider": endpoint.provider.id if endpoint else LOCAL,
+            "model": endpoint.model if endpoint else None,
+            "local": wiring.local_judge.stage,
+        }
+
+    @router.post("/judge")
+    async def judge(question: Question) -> Response:
+        """The embedded judge, as the pipeline's `Judge` port."""
+        sizes = [len(passage.text.strip()) for excerpt in question.evidence for passage in excerpt.passages]
+        if not 0 < sum(sizes) <= _MOST_EVIDENCE or not 0 < len(question.claim.claim.strip()) <= _LONGEST_CLAIM:
+            raise HTTPException(
+                422, f"Send a claim of 1 to {_LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
+            )
+        try:
+            judgement = await wiring.local_judge.judge(question.claim, question.evidence)
+        except Failure as failure:
+            return JSONResponse({"error": {"message": failure.message}}, 503, {"x-citeproof-cause": failure.cause})
+        return Response(serial.dumps(judgement), media_type="application/json")
+
+    @router.get("/runtimes")
+    async def available() -> list[str]:
+        return await runtimes.available()
+
+    @router.get("/runtimes/{package}/{name}")
+    async def runtime(package: str, name: str) -> FileResponse:
+        if (path := runtimes.path(package, name)) is None:
+            raise HTTPException(404)
+        forever = {"cache-control": "public, max-age=31536000, immutable"}
+        return FileResponse(
+            path, headers=forever, media_type=_TYPES.get(PurePath(name).suffix, "application/octet-stream")
+        )
+
+    @router.get(f"/{scripts.BUNDLE}")
+    async def bundle() -> Response:
+        return Response(scripts.bundle(), media_type="text/javascript")
+
+    return router

@@ -1,0 +1,84 @@
+"""Builds the pipeline's parts from the settings. Every front end gets them here."""
+
+from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from citeproof.settings import Settings
+from citeproof_core.ports import Failure, Judge
+from citeproof_core.providers.catalogue import LOCAL, Endpoint, endpoint, find_provider
+from citeproof_core.providers.chat import ChatJudge
+from citeproof_core.verifier import Verifier
+from citeproof_proxy.cache import Cache
+from citeproof_proxy.copies import Copies
+from citeproof_proxy.fetcher import Fetcher
+from citeproof_proxy.guard import HostPolicy
+from citeproof_proxy.reader import Reader
+from citeproof_proxy.scholarly import Services
+from citeproof_proxy.transport import HttpTransport
+
+if TYPE_CHECKING:
+    from citeproof.local.judge import LocalJudge
+
+
+class Wiring:
+    """Each part is built on first use, and closed on leaving `async with`."""
+
+    def __init__(self, settings: Settings, *, default_provider: str = LOCAL, unattended: bool = False) -> None:
+        self.settings = settings
+        self.endpoint = _endpoint(settings, default_provider)  # None for the embedded judge
+        self._unattended = unattended
+        self._policy = HostPolicy(settings.names("CITEPROOF_ALLOW_HOSTS"), settings.names("CITEPROOF_ONLY_HOSTS"))
+        self._closing = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._closing.aclose()
+
+    @cached_property
+    def fetcher(self) -> Fetcher:
+        fetcher = Fetcher(self._policy, self.settings.user_agent, obey_robots=self._unattended)
+        self._closing.push_async_callback(fetcher.aclose)
+        return fetcher
+
+    @cached_property
+    def sources(self) -> Reader:
+        services = Services(email=self.settings.email, openalex_key=self.settings.get("OPENALEX_API_KEY"))
+        return Reader(Copies(self.fetcher, Cache(self.settings.cache_folder)), services)
+
+    @cached_property
+    def transport(self) -> HttpTransport:
+        transport = HttpTransport(self._policy, self.settings.user_agent)
+        self._closing.push_async_callback(transport.aclose)
+        return transport
+
+    @cached_property
+    def local_judge(self) -> "LocalJudge":
+        from citeproof.local.judge import LocalJudge  # onnxruntime is slow to import
+
+        named = None if self.endpoint else self.settings.get("CITEPROOF_MODEL")
+        return LocalJudge(named or self.settings.get("CITEPROOF_LOCAL_MODEL"))
+
+    @cached_property
+    def judge(self) -> Judge:
+        return ChatJudge(self.endpoint, self.transport) if self.endpoint else self.local_judge
+
+    def verifier(self) -> Verifier:
+        return Verifier(self.sources, self.judge)
+
+
+def _endpoint(settings: Settings, default_provider: str) -> Endpoint | None:
+    base_url = settings.get("CITEPROOF_BASE_URL")
+    name = settings.get("CITEPROOF_PROVIDER") or ("openai" if base_url else default_provider)
+    if name.lower() == LOCAL:
+        return None
+    provider = find_provider(name)
+    base_url = base_url or settings.get(provider.url_variable)
+    if base_url and "://" not in base_url:  # OLLAMA_HOST is usually written so
+        base_url = f"http://{base_url}{':11434' * (provider.id == 'ollama' and ':' not in base_url)}"
+    if base_url and not base_url.lower().startswith(("http://", "https://")):
+        raise Failure("bad_input", "The base URL must start with http:// or https://.")
+    key = settings.get("CITEPROOF_API_KEY", *provider.key_variables)
+    return endpoint(provider, settings.get("CITEPROOF_MODEL"), base_url, key)
