@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -91,12 +92,10 @@ def relative_dates(text: str, published: date) -> Iterator[Date]:
                 yield Date(*found.span(), day.year, day.month, day.day)
 
 
-def first_day(text: str) -> date | None:
-    """The first whole date in a text: a page's date line, if it is its opening."""
+def whole_days(text: str) -> list[date]:
+    """The dates that name a day and its year, in order."""
+    days = []
     for found in find_dates(text):
-        if found.year and found.month and found.day:
-            try:
-                return date(found.year, found.month, found.day)
-            except ValueError:
-                continue
-    return None
+        with suppress(ValueError):
+            days += [date(found.year, found.month, found.day)] if found.year and found.month and found.day else []
+    return list(dict.fromkeys(days))

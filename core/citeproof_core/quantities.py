@@ -70,7 +70,7 @@ _QUANTITY = re.compile(
     r"(?P<ordinal>st|nd|rd|th|s\b)?"
     rf"|\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century)\b))(?:(?:[ -]| and )(?:{_WORD}"
     rf"|{_SCALE}))*)\b)"
-    rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\b|(?(currency)(?P<letter>[kmb]|tn)\b|(?!)))?"
+    rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\b|(?P<letter>(?(currency)(?:[kmb]|tn)|(?-i:k)))\b)?"
     "(?:[ -]?(?:" + "|".join(f"(?P<unit{index}>{unit[0]})" for index, unit in enumerate(_UNITS)) + r")(?![a-z0-9]))?)",
     re.IGNORECASE,
 )

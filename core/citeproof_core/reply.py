@@ -11,6 +11,7 @@ from citeproof_core.words import WORD, terms
 
 _OPENING = re.compile(r'\{\s*"')
 _MOST_TRIES = 200
+_MOST_BRACKETS = 800
 _STATUSES = {status.value: status for status in (Status.SUPPORTED, Status.CONTRADICTED, Status.ABSENT)}
 _COVERAGE = 0.75
 
@@ -20,10 +21,15 @@ def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
     thinking, closed, text = text.rpartition("</think>")
     if "<think>" in text or (closed and not text.strip() and thinking):
         raise Failure("bad_reply", "The model stopped while it was still reasoning.")
-    answer = _last_answer(text)
+    answer = _last_answer(text) if is_shallow(text) else {}
     if not isinstance(answer.get("parts"), list) or not answer["parts"]:
         raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
     return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+
+
+def is_shallow(text: str) -> bool:
+    """Whether JSON in the text is safe to parse. In Pyodide, deep nesting kills the interpreter instead of raising."""
+    return text.count("{") + text.count("[") <= _MOST_BRACKETS
 
 
 def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:

@@ -119,7 +119,7 @@ class Verifier:
     ) -> tuple[Finding, list[Passage], int]:
         """Ask the judge once; with fewer passages if they overflow its context."""
         while True:
-            evidence = [_excerpt(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
+            evidence = [excerpt_of(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
             shown = [passage for excerpt in evidence for passage in excerpt.passages]
             try:
                 return decide(claim, await self._judge.judge(claim, evidence), sources, closest), shown, budget
@@ -129,7 +129,7 @@ class Verifier:
                     raise
 
 
-def _excerpt(index: Index, claim: Claim, budget: int, seen: Sequence[Passage]) -> Excerpt:
+def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
     source = index.source
     url = source.read_url or source.url
     passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])

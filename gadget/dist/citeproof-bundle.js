@@ -1134,6 +1134,8 @@ def clause_of(sentence: str) -> Clause | None:
     for _ in range(2):
         sentence = re.sub(r"\\s*\\([^()]*\\)", "", sentence)
     words = re.sub(r"^([^,]{1,80}), [^,]{1,150}, (?=(\\w+))", _without_aside, sentence).split()
+    if words and words[0].lower() in _CLAUSE_WORDS:
+        return None
     for index, word in enumerate(words[1 : _LONGEST_SUBJECT + 1], 1):
         if word in _CLAUSE_WORDS or words[index - 1].endswith((",", ";", ":")):
             return None
@@ -1454,7 +1456,7 @@ _CITATION_NEEDED = re.compile(
     re.I,
 )
 _INVISIBLE = re.compile("[\\u00ad\\u200b\\u200e\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069\\ufeff]")
-_STRAY_SPACE = re.compile(r"(?<=[(\\[（「、，。]) | (?=[)\\]）」、，。])|(?<!\\.) (?=[,.](?![\\d.]| \\.))")
+_STRAY_SPACE = re.compile(r"(?<=[(\\[（「、，。]) | (?=[)\\]）」、，。])|(?<!\\.) (?=[,.](?![\\d.]| \\.))| \\( ?\\)")
 
 
 def is_marker(node: Node) -> bool:
@@ -1860,7 +1862,7 @@ _EMPTY_PRONOUN = re.compile(
 _JOINER = re.compile(r"(?:and|but|or|yet|while|whereas|although|though),? ")
 _NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][\\w.'’-]*|de|van|von|der|la|al|bin) ?){1,5}")
 _NOT_NAMES = frozenset("The A An This That These Those There Some Many Most One Both Each All Such Other We I".split())
-_LIST_OPENER = re.compile(r"\\b(?:including|such as|notably|namely|like|between|among them)\\b:?|:")
+_LIST_OPENER = re.compile(r"\\b(?:includ(?:ing|e[sd]?)|such as|notably|namely|like|between|among them)\\b:?|:")
 _GOVERNOR = re.compile(r"\\b(?:as|in|on|at|by|to|from|for|with|into)\\b")
 _OWN_LINK = english.PREPOSITIONS | frozenset(
     "including although though because since when while where which who whose making particularly especially".split()
@@ -1970,6 +1972,8 @@ def _referent(kind: str, earlier: Sequence[str], subject: Subject) -> str | None
                 continue
             if subject.gender == kind and subject.is_named_by(clause.subject):
                 return subject.name
+            if subject.gender == kind:  # the article's subject, or this sentence's: either could be meant
+                return None
             is_name = (
                 _NAME.fullmatch(clause.subject) and clause.subject.split()[0] not in _NOT_NAMES and head not in kinds
             )
@@ -2000,7 +2004,7 @@ def _link(between: str, fragment: str, bare: str) -> str:
     first = bare.partition(" ")[0]
     if not between:
         return fragment
-    if first in _OWN_LINK or between.endswith(";"):
+    if first in _OWN_LINK or re.match(r"such as |[a-z]{3,}ing ", bare) or between.endswith(";"):
         return f"… {bare}"
     if bare == fragment and not between.endswith(","):  # the marker stands inside a phrase
         words = between.split()
@@ -2010,7 +2014,7 @@ def _link(between: str, fragment: str, bare: str) -> str:
         return f"… {bare}"
     lead = between[: openers[-1].end()]
     is_plain = len(lead.split()) <= 8 and not re.search(r"\\d", lead)
-    return f"{lead} {bare}" if is_plain else f"… {openers[-1][0].strip(':')} {bare}".replace("  ", " ")
+    return f"{lead} {bare}" if is_plain else " ".join(["…", *lead.split()[-3:], bare])
 
 
 def _shortened(opening: str) -> str:
@@ -2402,6 +2406,7 @@ CAUSES = {
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -2491,15 +2496,13 @@ def relative_dates(text: str, published: date) -> Iterator[Date]:
                 yield Date(*found.span(), day.year, day.month, day.day)
 
 
-def first_day(text: str) -> date | None:
-    """The first whole date in a text: a page's date line, if it is its opening."""
+def whole_days(text: str) -> list[date]:
+    """The dates that name a day and its year, in order."""
+    days = []
     for found in find_dates(text):
-        if found.year and found.month and found.day:
-            try:
-                return date(found.year, found.month, found.day)
-            except ValueError:
-                continue
-    return None
+        with suppress(ValueError):
+            days += [date(found.year, found.month, found.day)] if found.year and found.month and found.day else []
+    return list(dict.fromkeys(days))
 `,
 "citeproof_core/fallback.py": `"""A judge with an understudy, for interactive checks."""
 
@@ -3387,7 +3390,7 @@ from citeproof_core.providers.catalogue import Endpoint
 from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
-from citeproof_core.reply import parse_reply, uncovered
+from citeproof_core.reply import is_shallow, parse_reply, uncovered
 from citeproof_core.values import Claim, Excerpt, Judgement, Status
 
 _TRIES = 4
@@ -3486,7 +3489,8 @@ class ChatJudge:
 
     async def _post(self, body: str) -> Response:
         try:
-            return await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            response = await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
             if failure.cause not in _PROBLEMS:
                 raise
@@ -3879,7 +3883,7 @@ _QUANTITY = re.compile(
     r"(?P<ordinal>st|nd|rd|th|s\\b)?"
     rf"|\\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century)\\b))(?:(?:[ -]| and )(?:{_WORD}"
     rf"|{_SCALE}))*)\\b)"
-    rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\\b|(?(currency)(?P<letter>[kmb]|tn)\\b|(?!)))?"
+    rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\\b|(?P<letter>(?(currency)(?:[kmb]|tn)|(?-i:k)))\\b)?"
     "(?:[ -]?(?:" + "|".join(f"(?P<unit{index}>{unit[0]})" for index, unit in enumerate(_UNITS)) + r")(?![a-z0-9]))?)",
     re.IGNORECASE,
 )
@@ -4095,6 +4099,7 @@ from citeproof_core.words import WORD, terms
 
 _OPENING = re.compile(r'\\{\\s*"')
 _MOST_TRIES = 200
+_MOST_BRACKETS = 800
 _STATUSES = {status.value: status for status in (Status.SUPPORTED, Status.CONTRADICTED, Status.ABSENT)}
 _COVERAGE = 0.75
 
@@ -4104,10 +4109,15 @@ def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
     thinking, closed, text = text.rpartition("<\/think>")
     if "<think>" in text or (closed and not text.strip() and thinking):
         raise Failure("bad_reply", "The model stopped while it was still reasoning.")
-    answer = _last_answer(text)
+    answer = _last_answer(text) if is_shallow(text) else {}
     if not isinstance(answer.get("parts"), list) or not answer["parts"]:
         raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
     return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+
+
+def is_shallow(text: str) -> bool:
+    """Whether JSON in the text is safe to parse. In Pyodide, deep nesting kills the interpreter instead of raising."""
+    return text.count("{") + text.count("[") <= _MOST_BRACKETS
 
 
 def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:
@@ -4710,7 +4720,7 @@ class Verifier:
     ) -> tuple[Finding, list[Passage], int]:
         """Ask the judge once; with fewer passages if they overflow its context."""
         while True:
-            evidence = [_excerpt(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
+            evidence = [excerpt_of(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
             shown = [passage for excerpt in evidence for passage in excerpt.passages]
             try:
                 return decide(claim, await self._judge.judge(claim, evidence), sources, closest), shown, budget
@@ -4720,7 +4730,7 @@ class Verifier:
                     raise
 
 
-def _excerpt(index: Index, claim: Claim, budget: int, seen: Sequence[Passage]) -> Excerpt:
+def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
     source = index.source
     url = source.read_url or source.url
     passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])

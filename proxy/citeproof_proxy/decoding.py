@@ -1,8 +1,7 @@
 """Bytes to text, as a browser does it: byte-order mark, declared charset, then detection."""
 
-from charset_normalizer import detect
 from w3lib.encoding import html_to_unicode
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
-    return html_to_unicode(charset and f"charset={charset}", data, auto_detect_fun=lambda b: detect(b)["encoding"])[1]
+    return html_to_unicode(charset and f"charset={charset}", data)[1]

@@ -45,6 +45,8 @@ def clause_of(sentence: str) -> Clause | None:
     for _ in range(2):
         sentence = re.sub(r"\s*\([^()]*\)", "", sentence)
     words = re.sub(r"^([^,]{1,80}), [^,]{1,150}, (?=(\w+))", _without_aside, sentence).split()
+    if words and words[0].lower() in _CLAUSE_WORDS:
+        return None
     for index, word in enumerate(words[1 : _LONGEST_SUBJECT + 1], 1):
         if word in _CLAUSE_WORDS or words[index - 1].endswith((",", ";", ":")):
             return None

@@ -24,7 +24,7 @@ _CITATION_NEEDED = re.compile(
     re.I,
 )
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_STRAY_SPACE = re.compile(r"(?<=[(\[（「、，。]) | (?=[)\]）」、，。])|(?<!\.) (?=[,.](?![\d.]| \.))")
+_STRAY_SPACE = re.compile(r"(?<=[(\[（「、，。]) | (?=[)\]）」、，。])|(?<!\.) (?=[,.](?![\d.]| \.))| \( ?\)")
 
 
 def is_marker(node: Node) -> bool:

@@ -36,7 +36,7 @@ _EMPTY_PRONOUN = re.compile(
 _JOINER = re.compile(r"(?:and|but|or|yet|while|whereas|although|though),? ")
 _NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][\w.'’-]*|de|van|von|der|la|al|bin) ?){1,5}")
 _NOT_NAMES = frozenset("The A An This That These Those There Some Many Most One Both Each All Such Other We I".split())
-_LIST_OPENER = re.compile(r"\b(?:including|such as|notably|namely|like|between|among them)\b:?|:")
+_LIST_OPENER = re.compile(r"\b(?:includ(?:ing|e[sd]?)|such as|notably|namely|like|between|among them)\b:?|:")
 _GOVERNOR = re.compile(r"\b(?:as|in|on|at|by|to|from|for|with|into)\b")
 _OWN_LINK = english.PREPOSITIONS | frozenset(
     "including although though because since when while where which who whose making particularly especially".split()
@@ -146,6 +146,8 @@ def _referent(kind: str, earlier: Sequence[str], subject: Subject) -> str | None
                 continue
             if subject.gender == kind and subject.is_named_by(clause.subject):
                 return subject.name
+            if subject.gender == kind:  # the article's subject, or this sentence's: either could be meant
+                return None
             is_name = (
                 _NAME.fullmatch(clause.subject) and clause.subject.split()[0] not in _NOT_NAMES and head not in kinds
             )
@@ -176,7 +178,7 @@ def _link(between: str, fragment: str, bare: str) -> str:
     first = bare.partition(" ")[0]
     if not between:
         return fragment
-    if first in _OWN_LINK or between.endswith(";"):
+    if first in _OWN_LINK or re.match(r"such as |[a-z]{3,}ing ", bare) or between.endswith(";"):
         return f"… {bare}"
     if bare == fragment and not between.endswith(","):  # the marker stands inside a phrase
         words = between.split()
@@ -186,7 +188,7 @@ def _link(between: str, fragment: str, bare: str) -> str:
         return f"… {bare}"
     lead = between[: openers[-1].end()]
     is_plain = len(lead.split()) <= 8 and not re.search(r"\d", lead)
-    return f"{lead} {bare}" if is_plain else f"… {openers[-1][0].strip(':')} {bare}".replace("  ", " ")
+    return f"{lead} {bare}" if is_plain else " ".join(["…", *lead.split()[-3:], bare])
 
 
 def _shortened(opening: str) -> str:

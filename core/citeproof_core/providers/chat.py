@@ -12,7 +12,7 @@ from citeproof_core.providers.catalogue import Endpoint
 from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
-from citeproof_core.reply import parse_reply, uncovered
+from citeproof_core.reply import is_shallow, parse_reply, uncovered
 from citeproof_core.values import Claim, Excerpt, Judgement, Status
 
 _TRIES = 4
@@ -111,7 +111,8 @@ class ChatJudge:
 
     async def _post(self, body: str) -> Response:
         try:
-            return await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            response = await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
             if failure.cause not in _PROBLEMS:
                 raise

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
+from citeproof_core.providers.catalogue import PROVIDERS
+from tests.support.web import Web
+from tests.support.wiki import running_wiki
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+_KEPT = ("CITEPROOF_CHROMIUM", "CITEPROOF_LOCAL_MODEL")
+_OF_SERVICES = {name for each in PROVIDERS.values() for name in (*each.key_variables, each.url_variable)}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test reaches beyond this machine, or sees the developer's own settings, keys or cache."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if (name.startswith("CITEPROOF_") and name not in _KEPT) or name in _OF_SERVICES:
+                patch.delenv(name)
+        patch.setenv("CITEPROOF_ONLY_HOSTS", "localhost,127.0.0.1")
+        patch.setenv("CITEPROOF_HOME", str(home))
+        patch.chdir(home)
+        yield
+
+
+@pytest.fixture
+def web():
+    server = Web()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def wiki(isolated, tmp_path_factory):
+    with running_wiki(tmp_path_factory.mktemp("wiki")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def model(isolated):
+    """The embedded judge's model, downloaded and converted before any test's clock runs."""
+    return prepare(os.environ.get("CITEPROOF_LOCAL_MODEL") or DEFAULT_MODEL, print)

@@ -1,0 +1,183 @@
+"""The chain of fallbacks, against loopback stand-ins for the archives and registers."""
+
+import asyncio
+import os
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+
+from citeproof_core.values import Work
+from citeproof_proxy.cache import Cache
+from citeproof_proxy.copies import Copies, parse
+from citeproof_proxy.fetcher import Fetcher, Limits
+from citeproof_proxy.guard import HostPolicy
+from citeproof_proxy.reader import Reader
+from citeproof_proxy.scholarly import Services
+from tests.proxy.test_fetcher import to_loopback
+from tests.support.pdfs import pdf
+from tests.support.web import PROSE, page
+
+DOI = "10.1000/orm"
+LOGIN = page("Please log in to continue.", "Orm Post")
+PAPER = pdf([(50, 700, "The full paper reports that the arch carries 900 tonnes.")])
+STAND_INS = ("wayback", "archive", "doi", "crossref", "openalex", "unpaywall", "europe_pmc", "arxiv")
+
+
+def fragile(download):
+    if download.url.endswith("hang"):
+        time.sleep(600)
+    if download.url.endswith("crash"):
+        os._exit(1)
+    return parse(download)
+
+
+@pytest.fixture
+def reader(web, tmp_path):
+    @asynccontextmanager
+    async def reader(parser=parse, limits=None, **services):
+        policy = HostPolicy(only=("localhost", "archive-it.org"))
+        fetcher = Fetcher(policy, "test", resolver=to_loopback, limits=limits or Limits())
+        addresses = {name: f"{web.url}/{name}" for name in STAND_INS} | services
+        yield Reader(Copies(fetcher, Cache(tmp_path), parser), Services(**addresses))
+        await fetcher.aclose()
+
+    return reader
+
+
+@pytest.fixture
+def read(reader):
+    async def read(*urls, services=None, **details):
+        async with reader(**services or {}) as sources:
+            return await sources.read(Work(urls, **details))
+
+    return read
+
+
+def steps(source):
+    return [(step.via, step.outcome) for step in source.steps if step.via != "register"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [(page(), [("archive", "ok")]), ((429, ""), [("archive", "rate_limited"), ("live", "ok")])],
+    ids=["works", "refuses"],
+)
+async def test_the_footnotes_archive_link_comes_first_and_the_live_page_next(web, read, reply, expected):
+    web.serve("/copy/*", reply)
+    source = await read(f"http://archive-it.org:{web.port}/copy/{web.serve('/story', page())}")
+    assert steps(source) == expected and PROSE in source.text
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((404, ""), "not_found"), (LOGIN, "login_wall"), ((302, "", {"location": "/"}), "home_redirect")],
+    ids=range(3),
+)
+async def test_then_the_wayback_copy_nearest_the_access_date(web, read, reply, cause):
+    web.serve("/", page("Welcome to the Orm Post, with all the news of the valley since 1880."))
+    url = web.serve("/story", reply)
+    web.redirect(f"/wayback/web/20190304000000id_/{url}", web.serve(f"/wayback/web/20190309101112id_/{url}", page()))
+    source = await read(url, accessed="2019-03-04")
+    assert steps(source) == [("live", cause), ("wayback", "ok")]
+    assert (source.url, source.read_url) == (url, f"{web.url}/wayback/web/20190309101112/{url}")
+
+
+async def test_with_no_copy_the_cause_is_the_live_pages(web, read):
+    source = await read(web.serve("/story", LOGIN))
+    assert (source.readable, source.cause) == (False, "login_wall")
+    assert steps(source) == [("live", "login_wall"), ("wayback", "not_found")]
+
+
+async def test_an_intranet_address_is_not_told_to_a_public_archive(web, read):
+    source = await read(f"{web.url}/gone", services={"wayback": "http://wayback.test"})
+    assert steps(source) == [("live", "not_found")]
+
+
+async def test_an_abstract_gives_way_to_its_pdf(web, read):
+    web.serve("/paper.pdf", PAPER)
+    head = '<meta name="citation_pdf_url" content="/paper.pdf">'
+    source = await read(web.serve("/paper", page(f"Abstract\n{PROSE}", head=head)))
+    assert steps(source) == [("live", "abstract_only"), ("pdf_link", "ok")] and "900 tonnes" in source.text
+
+
+async def test_free_copies(web, read):
+    web.serve(f"/crossref/works/{DOI}", {"message": {}})
+    copy = web.serve("/free.pdf", PAPER)
+    web.serve("/arxiv/pdf/2004.07180", PAPER)
+    web.serve(f"/unpaywall/v2/{DOI}", {"best_oa_location": {"url_for_pdf": copy}})
+    web.serve("/crossref/works/10.1000/two", {"message": {}})
+    web.serve("/openalex/works/doi:10.1000/two", {"best_oa_location": {"pdf_url": copy}})
+    jats = "<article><front><article-meta/></front><body><p>The arch carries 900 tonnes.</p></body></article>"
+    web.serve("/europe_pmc/PMC77/fullTextXML", (200, jats, {"content-type": "application/xml"}))
+    record = {"resultList": {"result": [{"pmcid": "PMC77", "isOpenAccess": "Y"}]}}
+    web.serve("/europe_pmc/search", lambda seen: record if "EXT_ID" in seen.path else {"resultList": {"result": []}})
+    services = {"email": "me@example.org", "openalex_key": "hush"}
+    for details in ({"doi": DOI}, {"doi": "10.1000/two"}, {"arxiv": "2004.07180"}, {"pmid": "5"}):
+        source = await read(services=services, **details)
+        assert steps(source) == [("open_access", "ok")] and "900 tonnes" in source.text
+        assert "hush" not in repr(source)
+    assert all(path.startswith("/openalex") for path in web.paths if "hush" in path)
+
+
+async def test_a_registers_abstract_is_the_last_resort(web, read):
+    web.serve(f"/crossref/works/{DOI}", {"message": {"abstract": "<jats:p>Arches are strong.</jats:p>"}})
+    source = await read(doi=DOI)
+    assert (source.text, source.cause, source.complete) == ("Arches are strong.", "abstract_only", False)
+
+
+async def test_a_retraction_is_reported_even_when_the_paper_is_readable(web, read):
+    web.serve(f"/crossref/works/{DOI}", {"message": {"updated-by": [{"type": "retraction"}]}})
+    source = await read(web.serve("/paper", page()), doi=DOI)
+    assert (source.complete, source.notices) == (True, ("retracted",))
+
+
+@pytest.mark.parametrize(
+    ("crossref", "handle", "cause"),
+    [(404, 404, "doi_not_found"), (404, 200, "no_link"), (500, 404, "no_link"), (404, 500, "no_link")],
+)
+async def test_a_doi_is_called_unknown_only_when_the_resolver_says_so(web, read, crossref, handle, cause):
+    web.serve("/crossref/*", (crossref, "Resource not found."))
+    web.serve("/doi/api/handles/*", (handle, {"responseCode": 1 if handle == 200 else 100}))
+    assert (await read(doi=DOI)).cause == cause
+
+
+async def test_books_and_banned_archives(web, read):
+    assert (await read(isbn="9780000000002")).cause == "book"
+    assert (await read("https://books.google.com/books?id=x", isbn="9780000000002")).cause == "book"
+    assert (await read("https://archive.org/details/bridges")).cause == "catalogue_record"
+    assert (await read("https://archive.ph/AbCd")).notices == ("archive_today",)
+    assert web.paths == ["/archive/download/bridges/bridges_djvu.txt"]
+
+
+async def test_one_fetch_per_address_even_across_runs(web, reader, read):
+    url = web.serve("/story", page())
+    async with reader() as sources:
+        await asyncio.gather(*(sources.read(Work((f"{url}#{number}",))) for number in range(5)))
+    assert (await read(url)).complete and web.paths == ["/story"]
+
+
+async def test_a_file_that_hangs_or_crashes_the_parser_costs_only_that_source(web, reader):
+    web.serve("/file/*", page())
+    async with reader(fragile, Limits(parse_seconds=10), wayback="http://wayback.test") as sources:
+        works = [Work((f"{web.url}/file/{name}",)) for name in ("hang", "crash", "fine")]
+        finished = [(await each).url for each in asyncio.as_completed(map(sources.read, works))]
+        assert [(await sources.read(work)).cause for work in works] == ["unreadable", "unreadable", None]
+    assert finished[-1].endswith("hang")
+
+
+def test_the_cache_expires_and_stays_bounded(tmp_path):
+    cache = Cache(tmp_path, capacity=50_000)
+    cache.put("old", "x", -1)
+    assert cache.get("old") is None
+    for number in range(100):
+        cache.put(str(number), os.urandom(2000).hex(), 60)
+    kept = [number for number in range(100) if cache.get(str(number))]
+    assert kept == list(range(kept[0], 100)) and 10 < len(kept) <= 25
+
+
+def test_a_damaged_cache_is_only_a_miss(tmp_path):
+    cache = Cache(tmp_path)
+    cache.path.write_bytes(b"not a database" * 99)
+    cache.put("key", "value", 60)
+    assert cache.get("key") is None

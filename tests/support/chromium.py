@@ -1,0 +1,67 @@
+"""A Chromium that can reach only this machine."""
+
+import os
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.needs import program
+
+_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+
+
+@contextmanager
+def launched():
+    path = os.environ.get("CITEPROOF_CHROMIUM") or program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+class Tab:
+    """A page in a fresh profile, with the editor's usual moves, and a record of its requests and errors."""
+
+    def __init__(self, browser, site=None, **options):
+        self.context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
+        self.context.set_default_timeout(120_000)
+        if site:
+            address = f"http://{site.host}"
+            cookies = [{"name": each.name, "value": each.value, "url": address} for each in site.connection.cookies]
+            self.context.add_cookies(cookies)
+        self.requests, self.errors = [], []
+        self.context.add_init_script(
+            "addEventListener('securitypolicyviolation', (event) => console.error('Policy: ' + event.blockedURI))"
+        )
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        self.page = self.context.new_page()
+        self.sidebar = self.page.locator("#citeproof-sidebar")
+
+    def open(self, url):
+        self.page.goto(url)
+        self.page.click("#citeproof-toggle")
+        return self
+
+    def ready(self):
+        self.page.wait_for_selector("#citeproof-sidebar:is([data-state=ready], [data-state=failed])")
+        assert self.sidebar.get_attribute("data-state") == "ready", self.sidebar.inner_text()
+        return self
+
+    def marker(self, index):
+        return self.page.locator("#mw-content-text :is(sup, span)[id^=cite_ref]").nth(index)
+
+    def check(self, index):
+        self.marker(index).click()
+        return self.verdict(index)
+
+    def verdict(self, index):
+        self.marker(index).and_(self.page.locator("[data-citeproof]")).wait_for()
+        return self.marker(index).get_attribute("data-citeproof")

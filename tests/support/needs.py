@@ -1,0 +1,28 @@
+"""What some tests need beyond Python."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def need(is_present, what):
+    """Under CI a missing program is a failure."""
+    if not is_present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {what} to run this test.")
+
+
+def program(name):
+    need(shutil.which(name), f"Debian's package {name}")
+    return shutil.which(name)
+
+
+def shared_data(name):
+    """Real articles, pages and labels, which are not ours to publish."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"../shared/data/{name} is not here.")
+    return path

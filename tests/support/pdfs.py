@@ -1,0 +1,25 @@
+"""Small PDFs."""
+
+import io
+
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+SCAN = "scan"
+
+
+def pdf(*pages, **options):
+    """A page is SCAN, or a list of (x, y, text) in the order to draw them."""
+    file = io.BytesIO()
+    canvas = Canvas(file, **options)
+    for page in pages:
+        if page == SCAN:
+            canvas.drawImage(ImageReader(Image.new("L", (20, 20), 200)), 0, 0, 595, 842)
+        else:
+            canvas.setFont("Helvetica", 10)
+            for x, y, text in page:
+                canvas.drawString(x, y, text)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
