@@ -13,7 +13,7 @@ Provider = Annotated[
 ]
 Model = Annotated[
     str | None,
-    typer.Option(help="The provider's model; for local, a folder or a Hugging Face name. [env: CITEPROOF_MODEL]"),
+    typer.Option(help="The provider's model; for local, a folder that holds its model. [env: CITEPROOF_MODEL]"),
 ]
 BaseUrl = Annotated[
     str | None,

@@ -1,0 +1,55 @@
+"""`citeproof install`, against a real MediaWiki."""
+
+import pytest
+
+from citeproof_gadget import scripts
+from tests.support.commands import run
+from tests.support.wiki import BOT_PASSWORD, PASSWORD
+
+
+@pytest.fixture
+def install(wiki):
+    def install(user, *options, password=PASSWORD, stdin=""):
+        options = ("--wiki", f"{wiki.url}/index.php?title=Main_Page", "--user", user, *options)
+        return run("install", *options, stdin=stdin, CITEPROOF_WIKI_PASSWORD=password)
+
+    return install
+
+
+def saved(site, name):
+    return site.pages[f"User:{site.username}/{name}"].text()
+
+
+def test_it_asks_first_keeps_common_js_and_can_be_run_again(wiki, install):
+    site = wiki.add_user("Ann O'Lee")
+    own = "var mine = 1;\n// importScript('User:Ann O\\'Lee/citeproof.js');"
+    site.pages["User:Ann O'Lee/common.js"].edit(own)
+    declined = install("Ann O'Lee", stdin="n\n")
+    assert declined.returncode == 1 and "User:Ann O'Lee/citeproof-bundle.js" in declined.stderr
+    assert (saved(site, "common.js"), saved(site, scripts.LOADER)) == (own, "")
+    assert install("ann_O'Lee", stdin="y\n").returncode == 0
+    assert saved(site, scripts.BUNDLE) == scripts.bundle().strip()
+    assert "up to date" in install("Ann O'Lee", "--yes").stderr
+    assert install("Ann O'Lee", "--yes", "--proxy", "127.0.0.1:9").returncode == 0
+    assert '"proxy": "http://localhost:9"' in saved(site, scripts.LOADER)
+    assert saved(site, "common.js") == f"{own}\nimportScript('User:Ann O\\'Lee/citeproof.js');"
+
+
+def test_bot_passwords(wiki, install):
+    site = wiki.add_user("Bo")
+    for name, grants in ("weak", "basic"), ("tool", "basic,editmycssjs,createeditmovepage"):
+        wiki.maintain("createBotPassword.php", "--appid", name, "--grants", grants, "Bo", BOT_PASSWORD)
+    weak = install("Bo@weak", "--yes", password=BOT_PASSWORD)
+    assert weak.returncode == 1 and "needs the grants" in weak.stderr
+    assert install("Bo@tool", "--yes", password=BOT_PASSWORD).returncode == 0
+    assert saved(site, "common.js") == "importScript('User:Bo/citeproof.js');"
+
+
+def test_a_wrong_password_is_explained_and_not_repeated(install):
+    done = install("Admin", "--yes", password="wrong-secret")
+    assert done.returncode == 1 and "Special:BotPasswords" in done.stderr and "wrong-secret" not in done.stderr
+
+
+def test_printing_needs_no_wiki():
+    printed = run("install", "--print", "--user", "cy@bot").stdout
+    assert scripts.bundle() in printed and printed.endswith("importScript('User:Cy/citeproof.js');\n\n")
