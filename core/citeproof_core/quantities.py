@@ -48,6 +48,7 @@ _UNITS = [
     (r"decades?", "time", 3652.5),
     (r"years?", "time", 365.25),
     (r"months?", "time", 30.4375),
+    (r"fortnights?", "time", 14.0),
     (r"weeks?", "time", 7.0),
     (r"days?", "time", 1.0),
     (r"hours?", "time", 1 / 24),
@@ -68,7 +69,7 @@ _QUANTITY = re.compile(
     r"(?P<amount>(?:(?:US|A|C|NZ)?(?P<currency>[$£€¥₹]) ?)?"
     r"(?:(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}(?!\d))(?:\.(?P<decimals>\d{1,12}))?"
     r"(?P<ordinal>st|nd|rd|th|s\b)?"
-    rf"|\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century)\b))(?:(?:[ -]| and )(?:{_WORD}"
+    rf"|\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century|fortnight)\b))(?:(?:[ -]| and )(?:{_WORD}"
     rf"|{_SCALE}))*)\b)"
     rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\b|(?P<letter>(?(currency)(?:[kmb]|tn)|(?-i:k)))\b)?"
     "(?:[ -]?(?:" + "|".join(f"(?P<unit{index}>{unit[0]})" for index, unit in enumerate(_UNITS)) + r")(?![a-z0-9]))?)",

@@ -10,12 +10,14 @@ from pathlib import Path
 
 import huggingface_hub
 from filelock import FileLock
-from safetensors import SafetensorError
+from huggingface_hub.constants import HF_HOME
+from safetensors import SafetensorError, safe_open
 
 from citeproof.local.graph import GRAPH_FILE, GRAPH_VERSION, write_graph
 from citeproof_core.ports import Failure
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+_FINGERPRINT = "3bb5c9a02a6170eb"  # the judge's weights fit this model alone
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
@@ -34,7 +36,7 @@ def prepare(model: str, on_stage: Callable[[str], None]) -> Checkpoint:
     try:
         return Checkpoint(folder, _converted(folder, on_stage))
     except (KeyError, ValueError, SafetensorError) as error:
-        raise Failure("no_model", f"{model} is not a DeBERTa-v3 entailment model ({error}).") from error
+        raise Failure("no_model", f"{model} is not a copy of {DEFAULT_MODEL} ({error}).") from error
     except OSError as error:
         raise Failure("no_model", f"The converted model could not be written: {error}.") from error
 
@@ -58,18 +60,16 @@ def _converted(folder: Path, on_stage: Callable[[str], None]) -> Path:
     """The graph lives beside the Hugging Face cache, so that a new CITEPROOF_HOME does not rebuild it."""
     weights = (folder / "model.safetensors").resolve()
     identity = hashlib.sha256(os.fsencode(f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}"))
-    target = Path(huggingface_hub.constants.HF_HOME) / "citeproof" / f"v{GRAPH_VERSION}-{identity.hexdigest()[:16]}"
+    target = Path(HF_HOME) / "citeproof" / f"v{GRAPH_VERSION}-{identity.hexdigest()[:16]}"
     if not target.exists():
         on_stage("converting")
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
                 config = json.loads((folder / "config.json").read_bytes())
-                if {label.lower() for label in config["id2label"].values()} != {
-                    "entailment",
-                    "neutral",
-                    "contradiction",
-                }:
-                    raise ValueError("its labels differ")
+                with safe_open(weights, "numpy") as tensors:
+                    fingerprint = hashlib.sha256(tensors.get_tensor("classifier.weight").tobytes()).hexdigest()
+                if not fingerprint.startswith(_FINGERPRINT):
+                    raise ValueError("its classifier differs")
                 draft = target.with_suffix(".part")
                 shutil.rmtree(draft, ignore_errors=True)
                 draft.mkdir(parents=True)

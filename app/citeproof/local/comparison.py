@@ -1,15 +1,17 @@
 """Compares one sentence of a claim with the passages, word by word, and picks what the entailment model should read."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from citeproof_core.dates import Date, find_dates, first_day, relative_dates
+from citeproof_core.dates import Date, find_dates, relative_dates, whole_days
 from citeproof_core.links import host_of, original_of
 from citeproof_core.passages import Index
 from citeproof_core.quantities import Quantity, find_quantities
+from citeproof_core.sentences import sentence_spans
 from citeproof_core.values import Claim, Excerpt, Source
 from citeproof_core.words import WORD, fold, stem, terms
 
@@ -54,7 +56,8 @@ class Reading:
         self.hosts = "".join(host_of(original_of(each.url) or each.url) for each in evidence if each.url).replace(
             "-", ""
         )
-        self.published = first_day(f"{evidence[0].published or ''} {self.index.source.text[:1000]}")
+        # With no stated date, any of the first few may be the page's date line.
+        self.published = whole_days(evidence[0].published or "") or whole_days(self.index.source.text[:2000])[:3]
 
     @cached_property
     def facts(self) -> list[list[Fact]]:
@@ -62,7 +65,7 @@ class Reading:
         found: list[list[Fact]] = []
         for unit in range(len(self.index.spans)):
             text = re.sub(r"\s", " ", self.index.sentence(unit))
-            dates = [*find_dates(text), *(relative_dates(text, self.published) if self.published else ())]
+            dates = [*find_dates(text), *(each for day in self.published for each in relative_dates(text, day))]
             # "1996–97" also names 1997.
             ends = [
                 Date(*end.span(2), int(end[1][:2] + end[2]), None)
@@ -91,7 +94,8 @@ class Comparison:
         facts = self._fact_items()
         self.items = sorted([*facts, *self._word_items(facts)], key=lambda item: item.start)
         self.needed = [item for item in self.items if not item.is_given]
-        self.units = self._choose()
+        self.matching, spare = self._choose()
+        self.units = [*self.matching, *spare]
 
     def text_of(self, item: Item) -> str:
         return self.sentence[item.start : item.end]
@@ -107,7 +111,10 @@ class Comparison:
         """
         given = [self.text_of(item) for item in self.items if item.is_given and item.units.isdisjoint(self.units)]
         names = self._claim.title if set(given) & set(self._claim.title.split()) else ""
-        about = " ".join(dict.fromkeys([*names.split(), *(word for word in given if word not in self._speaker)]))
+        # A column's or an infobox row's label is no subject: the model is to check that the value fits it.
+        label = re.search(r"(?<=, )[^,:]*: $", self.sentence[: self.required])
+        given = [word for word in given if word not in self._speaker and not (label and word in label[0])]
+        about = " ".join(dict.fromkeys([*names.split(), *given]))
         lines = [f"About {about}." if about else "", f"{self._speaker} writes:" if self._speaker else ""]
         return " ".join(filter(None, [*lines, *map(self._respelled, sorted(self.units))]))
 
@@ -123,10 +130,11 @@ class Comparison:
                 len(names) == len(cells) and not re.search(r"\d", index.sentence(header))
             ):
                 text = "; ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=True))
+        text = html.unescape(text)
         return text if text[-1] in '.!?"”' else f"{text}."
 
-    def _choose(self) -> list[int]:
-        """The best sentence, then each that adds a word of the claim."""
+    def _choose(self) -> tuple[list[int], list[int]]:
+        """The best sentence and each that adds a word of the claim; then those that are only worth a look."""
         index = self.reading.index
         query = replace(self._claim, claim=self.sentence, text=self.sentence[self.required :])
         candidates = list(islice(index.ranked(query), 14))
@@ -146,7 +154,11 @@ class Comparison:
         # With room to spare: what a pronoun refers to, and sentences that may say the rest in other words.
         spare = [chosen[0] - 1] * bool(_REFERS_BACK.match(index.sentence(chosen[0])))
         if any(item.units.isdisjoint(chosen) for item in self.needed):
-            spare += [chosen[0] + 1, *candidates[1:3], chosen[0] - 1]
+            if len(index.source.text) <= _PREMISE:  # all of it, but for page numbers
+                others = [unit for unit in range(len(index.spans)) if unit not in chosen]
+                return chosen, [unit for unit in others if not index.sentence(unit).isdigit()]
+            spare += [*candidates[1:3], chosen[0] + 1, chosen[0] - 1]
+        matching = len(chosen)
         for unit in spare:
             if (
                 0 <= unit < len(index.spans)
@@ -155,7 +167,7 @@ class Comparison:
             ):
                 chosen.append(unit)
                 size += len(index.sentence(unit))
-        return chosen
+        return chosen[:matching], chosen[matching:]
 
     def _own_voice(self) -> str:
         """The publisher or author that the claim names as its speaker, if the source is theirs."""
@@ -184,13 +196,21 @@ class Comparison:
         ]
         items: list[Item] = []
         facts: list[Fact] = [*dates, *amounts]
+        earlier: dict[int, Fact] = {}
         for fact in facts:
-            units = frozenset(unit for unit, found in enumerate(self.reading.facts) if self._match(fact, unit, found))
+            found = self._matches(fact)
             # "8 km (5.0 mi)": the conversion is the article's own.
             previous = items[-1] if items and self.sentence[items[-1].end : fact.start].strip() == "(" else None
             if previous and isinstance(fact, Quantity) and fact.kind not in ("", "year"):
-                items[-1] = Item(previous.start, fact.end, "number", previous.units | units, previous.is_given)
+                end = fact.end + self.sentence.startswith(")", fact.end)
+                found |= earlier
+                items[-1] = Item(previous.start, end, "number", frozenset(found), previous.is_given)
+                for unit, other in found.items():
+                    self._spelled.setdefault(unit, {})[other.start, other.end] = self.text_of(items[-1])
                 continue
+            earlier, units = found, frozenset(found)
+            for unit, other in found.items():
+                self._respell(fact, unit, other)
             is_date = isinstance(fact, Date) or fact.kind == "year"
             if fact.start >= self.required or units:
                 items.append(
@@ -198,36 +218,34 @@ class Comparison:
                 )
         return items
 
-    def _match(self, fact: Fact, unit: int, found: Sequence[Fact]) -> bool:
-        for other in found:
+    def _matches(self, fact: Fact) -> dict[int, Fact]:
+        """What backs the fact, in each sentence that does. A bare number counts only if none has the right unit."""
+
+        def is_match(other: Fact) -> bool:
             if isinstance(fact, Date):
-                is_match = isinstance(other, Date) and fact.is_backed_by(other) and self._has_year(fact, other)
-            elif isinstance(other, Date):
-                is_match = fact.kind == "year" and fact.number == other.year
-            else:
-                is_match = fact.is_backed_by(other)
-            if is_match:
-                theirs = self.reading.index.sentence(unit)[other.start : other.end]
-                ours = self.sentence[fact.start : fact.end]
-                is_bare = (
-                    isinstance(fact, Quantity)
-                    and isinstance(other, Quantity)
-                    and fact.number == other.number
-                    and fact.qualifier in ("", other.qualifier)
-                )
-                if ours not in theirs and not is_bare:
-                    self._spelled.setdefault(unit, {})[other.start, other.end] = ours
-                return True
-        return False
+                return isinstance(other, Date) and fact.is_backed_by(other) and self._has_year(fact, other)
+            if isinstance(other, Date):
+                return fact.kind == "year" and fact.number == other.year
+            return fact.is_backed_by(other)
+
+        found = [(unit, other) for unit, each in enumerate(self.reading.facts) for other in each if is_match(other)]
+        if isinstance(fact, Quantity) and fact.kind not in ("", "year", "ordinal"):
+            found = [pair for pair in found if isinstance(pair[1], Quantity) and pair[1].kind == fact.kind] or found
+        return dict(reversed(found))
+
+    def _respell(self, fact: Fact, unit: int, other: Fact) -> None:
+        ours, theirs = self.sentence[fact.start : fact.end], self.reading.index.sentence(unit)[other.start : other.end]
+        is_same_number = isinstance(fact, Quantity) and isinstance(other, Quantity) and fact.number == other.number
+        if ours not in theirs and not (is_same_number and fact.qualifier in ("", other.qualifier)):  # type: ignore[union-attr]
+            self._spelled.setdefault(unit, {})[other.start, other.end] = ours
 
     def _has_year(self, ours: Date, theirs: Date) -> bool:
         """A year that a sentence leaves out must be found elsewhere in the source."""
-        published = self.reading.published
-        return (
-            not ours.year
-            or bool(theirs.year)
-            or str(ours.year) in self.reading.index.source.text
-            or bool(published and published.year == ours.year)
+        if not ours.year or theirs.year or str(ours.year) in self.reading.index.source.text:
+            return True
+        month = ours.year * 12 + (ours.month or 6)
+        return any(
+            day.year == ours.year or abs(day.year * 12 + day.month - month) <= 6 for day in self.reading.published
         )
 
     def _word_items(self, facts: Sequence[Item]) -> list[Item]:
@@ -273,16 +291,23 @@ class Comparison:
         )
         letters = re.findall(r"\b[A-Z]", name.removeprefix("The "))
         forms = [r"\b" + r"\.?".join(letters) + r"\b"] if len(letters) > 1 else []
+        # A transliterated name keeps its consonants: Zoubaidi, Zubaydi.
+        if (
+            len(found[0]) >= 7
+            and len(consonants := re.findall("[^aeiouy]", found[0])) >= 3
+            and found[0][0] not in "AEIOUY"
+        ):
+            forms.append(r"\b" + "[aeiouy]*".join(f"{re.escape(char)}+" for char in consonants) + r"[aeiouy]*\b")
         forms += [short for country, short in _COUNTRIES.items() if country in name and found[0] in country]
         return frozenset(
             unit for unit in range(len(index.spans)) if forms and re.search("|".join(forms), index.sentence(unit))
         )
 
 
-def statements(claim: Claim, sentences: Sequence[tuple[int, int]], reading: Reading) -> list[Comparison]:
+def statements(claim: Claim, evidence: Sequence[Excerpt]) -> list[Comparison]:
     """A comparison for each sentence that has words to check."""
-    required = _first_required(claim)
-    spans = [(start, end) for start, end in sentences if end > required]
+    required, reading = _first_required(claim), Reading(evidence)
+    spans = [(start, end) for start, end in sentence_spans(claim.claim) if end > required]
     found = [Comparison(claim, claim.claim[start:end], max(0, required - start), reading) for start, end in spans]
     return [each for each in found if each.needed] or found[:1]
 

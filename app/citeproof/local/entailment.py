@@ -1,6 +1,7 @@
 """Runs the entailment model: does this evidence imply that statement?"""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,10 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer, Truncation
 
+from citeproof_core.sentences import Span
+
 _MAX_TOKENS = 512
+_MOST_OF_STATEMENT = 250  # tokens; a longer one might be cut, and then its words have no states
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class Inference:
 
     entailed: float  # entailment against the two other labels
     contradicted: float  # contradiction against neutral
+    states: NDArray[np.float16] | None = None  # a row for each of the statement's words, as `word_spans` cuts them
+
+
+def word_spans(statement: str) -> list[Span]:
+    return [word.span() for word in re.finditer(r"\S+", statement)]
 
 
 class Entailment:
@@ -45,9 +54,21 @@ class Entailment:
             embedded = np.concatenate([table[token : token + 1] for token in ids], dtype=np.float32)
         offsets = self._offsets(len(ids))
         rows = np.array([offsets.min(), offsets.max() + 1])
-        logits = self._session.run(None, {"embedded": embedded, "offsets": offsets - rows[0], "rows": rows})[0][0]
-        entailment, neutral, contradiction = logits[self._order].tolist()
-        return Inference(float(entailment - np.logaddexp(neutral, contradiction)), contradiction - neutral)
+        logits, states = self._session.run(None, {"embedded": embedded, "offsets": offsets - rows[0], "rows": rows})
+        entailment, neutral, contradiction = logits[0][self._order].tolist()
+        entailed = float(entailment - np.logaddexp(neutral, contradiction))
+        return Inference(entailed, contradiction - neutral, self._by_word(statement, states[:-1]))
+
+    def _by_word(self, statement: str, states: NDArray[np.float32]) -> NDArray[np.float16] | None:
+        """The mean state of each word's tokens. The statement's tokens end the sequence."""
+        sizes = [
+            len(self._tokenizer.encode(statement[start:end], add_special_tokens=False, encode_special_tokens=True).ids)
+            for start, end in word_spans(statement)
+        ]
+        if not 0 < sum(sizes) <= min(_MOST_OF_STATEMENT, len(states)):
+            return None
+        words = np.split(states[-sum(sizes) :], np.cumsum(sizes)[:-1])
+        return np.array([word.sum(0) / max(1, len(word)) for word in words], np.float16)
 
     def _offsets(self, count: int) -> NDArray[np.int64]:
         """DeBERTa's relative positions: exact when near, logarithmic when far."""

@@ -53,6 +53,30 @@ def word_features(comparison: Comparison) -> dict[str, float]:
     }
 
 
+def doubt_features(comparison: Comparison, doubts: dict[Item, float]) -> dict[str, float]:
+    """`doubts` are the log-odds that each word is unbacked. A word that the source only rephrases has low ones."""
+    items = comparison.needed or comparison.items
+    odds = sorted(doubts[item] for item in items) or [0.0]
+    missing = [item for item in items if not item.units]
+
+    def expected(found: Sequence[Item]) -> float:
+        return sum(chance(doubts[item]) for item in found)
+
+    return {
+        "worst_doubt": odds[-1],
+        "high_doubt": sum(odds[-3:]) / len(odds[-3:]),
+        "doubted_share": expected(items) / max(1, len(items)),
+        "doubted_words": math.log1p(expected(items)),
+        "doubted_missing": math.log1p(expected(missing)),
+        "doubted_unread": math.log1p(expected([item for item in items if item.units.isdisjoint(comparison.units)])),
+        "doubted_facts": math.log1p(expected([item for item in missing if item.kind != "word"])),
+    }
+
+
+def chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, odds)))
+
+
 def model_features(inference: Inference, words: dict[str, float]) -> dict[str, float]:
     """The model's "no" says most when the evidence is short and plainly about the claim."""
     doubt = max(0.0, -inference.entailed)

@@ -4,7 +4,8 @@ The entailment models are published for PyTorch only, and PyTorch is too large t
 takes one unpadded sequence. Word embeddings stay in the safetensors file, from which a call reads only its own rows.
 
 Inputs: `embedded` [tokens, width]; `offsets` [tokens, tokens], the relative-position row of each pair of tokens,
-counted from `rows[0]`; `rows` [2], the range of relative-position rows in use. Output: `logits` [1, labels].
+counted from `rows[0]`; `rows` [2], the range of relative-position rows in use.
+Outputs: `logits` [1, labels]; `states` [tokens, 2 * width], the hidden states after two of the last layers.
 """
 
 import math
@@ -17,7 +18,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper, save_model
 from safetensors import safe_open
 
 Array = NDArray[Any]
-GRAPH_VERSION = 1  # raise it with any change to the graph, and refit the judge
+GRAPH_VERSION = 2  # raise it with any change to the graph, and refit the judge
 GRAPH_FILE = "model.onnx"
 _WEIGHTS_FILE = "weights.bin"
 _PAGE = 65536  # onnxruntime maps a tensor into memory only from an aligned offset
@@ -28,16 +29,19 @@ def write_graph(checkpoint: Path, config: dict[str, Any], folder: Path) -> None:
         graph = _Graph(checkpoint, config, weights)
         hidden = graph.norm("embedded", "deberta.embeddings.LayerNorm")
         layers = config["num_hidden_layers"]
+        kept = []
         for layer in range(layers):
             hidden = graph.layer(hidden, f"deberta.encoder.layer.{layer}", first_token_only=layer == layers - 1)
+            kept.append(hidden)
+        states = graph.op("Concat", kept[-4], kept[-2], axis=1)
         logits = graph.dense(graph.op("Gelu", graph.dense(hidden, "pooler.dense")), "classifier")
     inputs = [
         helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", config["hidden_size"]]),
         helper.make_tensor_value_info("offsets", TensorProto.INT64, ["tokens", "tokens"]),
         helper.make_tensor_value_info("rows", TensorProto.INT64, [2]),
     ]
-    output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, len(config["id2label"])])
-    body = helper.make_graph(graph.nodes, "deberta", inputs, [output], graph.constants)
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None]) for name in (logits, states)]
+    body = helper.make_graph(graph.nodes, "deberta", inputs, outputs, graph.constants)
     save_model(helper.make_model(body, opset_imports=[helper.make_opsetid("", 20)], ir_version=9), folder / GRAPH_FILE)
 
 

@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 
 from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
-from citeproof.local.comparison import Reading, statements
+from citeproof.local.comparison import statements
 from citeproof.local.entailment import Entailment
 from citeproof.local.parts import has_no_fault, parts_of
 from citeproof.local.scoring import Infer, Weights, score
 from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY
-from citeproof_core.sentences import sentence_spans
 from citeproof_core.values import Claim, Excerpt, Judgement, Part, Status
 
 _log = logging.getLogger(__name__)
@@ -85,7 +84,7 @@ def abstain(claim: Claim, evidence: Sequence[Excerpt]) -> Judgement | None:
 
 
 def assess(claim: Claim, evidence: Sequence[Excerpt], weights: Weights, infer: Infer) -> Judgement:
-    scores = [score(each, weights, infer) for each in statements(claim, sentence_spans(claim.claim), Reading(evidence))]
+    scores = [score(each, weights, infer) for each in statements(claim, evidence)]
     chance = min(each.supported for each in scores)
     failed = [each for each in scores if each.supported < 0.5]
     if failed and all(map(has_no_fault, failed)):

@@ -11,7 +11,8 @@ from citeproof_core.values import Part, Status
 _CLAUSE_BREAK = re.compile(
     r"(?:; |(?<!\d), (?!\d{4})|(?<=\d{4}), | (?=(?:and|but|while|which|who|where|after|before|because|although)\b))"
 )
-_SURELY_UNBACKED = 0.6
+_FOUND, _LACKING_WORD, _LACKING_FACT = -0.5, 1.0, 3.0  # what word matching adds to the model's log-odds
+_SURELY_UNBACKED = 0.5
 _SURELY_CONTRADICTED = 3.0
 
 
@@ -22,7 +23,7 @@ def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
     whole = (comparison.required, len(comparison.sentence))
     if passes:
         return [_part(comparison, clause, Status.SUPPORTED) for clause in clauses]
-    faults = _faults(comparison)
+    faults = _faults(score)
     if _is_contradicted(score):
         wrong = [clause for clause in clauses if _within(faults, clause)]
         if len(wrong) != 1 or wrong[0] == clauses[0]:
@@ -33,7 +34,9 @@ def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
             for clause, status in zip(clauses, statuses, strict=True)
         ]
     found = [item for item in comparison.needed if item not in faults]
-    if score.unbacked >= _SURELY_UNBACKED or len(found) < 2 or _is_elsewhere(comparison) or not faults:
+    seems_unbacked = score.unbacked >= _SURELY_UNBACKED and not any(_is_plainly_backed(score, each) for each in clauses)
+    seems_unbacked &= len(found) < 3 or score.features["best_share"] < 0.6  # most of it stands in one sentence
+    if seems_unbacked or len(found) < 2 or _is_elsewhere(comparison) or not faults:
         return [_part(comparison, whole, Status.ABSENT, faults or comparison.needed)]
     parts = [
         _part(comparison, clause, Status.ABSENT if _within(faults, clause) else Status.SUPPORTED, faults)
@@ -56,7 +59,7 @@ def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
 
 def has_no_fault(score: Score) -> bool:
     """Every word is in one sentence of the source, and the model sees no conflict: its doubt points to nothing."""
-    return not _faults(score.comparison) and not _is_contradicted(score)
+    return not _faults(score) and not _is_contradicted(score)
 
 
 def _is_contradicted(score: Score) -> bool:
@@ -65,8 +68,15 @@ def _is_contradicted(score: Score) -> bool:
     is_close = features["best_share"] >= (0.6 if features["missing_names"] else CLOSE) and not _is_elsewhere(
         score.comparison
     )
-    is_simple = sum(not item.units for item in score.comparison.needed) <= 3 and len(score.comparison.units) <= 3
+    is_simple = sum(not item.units for item in score.comparison.needed) <= 3 and len(score.comparison.matching) <= 3
     return is_close and is_simple and inference.contradicted >= _SURELY_CONTRADICTED and inference.entailed < -2
+
+
+def _is_plainly_backed(score: Score, clause: tuple[int, int]) -> bool:
+    """One sentence of the source has all of the clause's words, and the model doubts none of them."""
+    items = _within(score.comparison.needed, clause)
+    best = score.comparison.best_unit(items)
+    return all(best in item.units and score.doubts[item] < 0 for item in items)
 
 
 def _is_elsewhere(comparison: Comparison) -> bool:
@@ -76,14 +86,17 @@ def _is_elsewhere(comparison: Comparison) -> bool:
     return bool(names) and not any(item.units for item in names) and lacking > 0 and comparison.items[0].start < 12
 
 
-def _faults(comparison: Comparison) -> list[Item]:
-    """The words that the source lacks; failing those, the ones that it has only in another place."""
+def _faults(score: Score) -> list[Item]:
+    """The words that the model doubts, and the facts that the source lacks; failing those, the most doubtful word."""
+    comparison = score.comparison
     best = comparison.best_unit(comparison.needed)
-    for places in (None, set(comparison.units), {best}):
-        found = [item for item in comparison.needed if not (item.units if places is None else item.units & places)]
-        if found:
-            return found
-    return []
+
+    def doubt(item: Item) -> float:
+        lacking = _LACKING_WORD if item.kind == "word" else _LACKING_FACT
+        return score.doubts[item] + (_FOUND if item.units else lacking)
+
+    elsewhere = [item for item in comparison.needed if best not in item.units]
+    return [item for item in comparison.needed if doubt(item) > 0] or sorted(elsewhere, key=doubt)[-1:]
 
 
 def _clauses(comparison: Comparison) -> list[tuple[int, int]]:

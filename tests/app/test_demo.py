@@ -1,0 +1,42 @@
+"""Every citation of the demo, through the server's own routes."""
+
+import pytest
+
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring
+from citeproof_core.article.claims import extract_claims
+from tests.support.commands import serving
+
+# By the claim's opening words. The rest are supported.
+PLANTED = {
+    "Parliament approved": "not_supported",
+    "Five workers": "not_supported",
+    "During the Second": "not_supported",
+    "The fog signal": "not_supported",
+    "The colony has grown": "not_supported",
+    "The tower is built": "partial",
+    "Magnus Isbister": "partial",
+    "It has a spiral": "partial",
+    "The headland became": "partial",
+    "2023; 21,900": "not_supported",
+    "A storm": "inconclusive",
+    "Rennick based": "source_unavailable",
+    "Shown on a": "source_unavailable",
+    "Setting of": "source_unavailable",
+}
+
+
+@pytest.mark.usefixtures("model")
+async def test_the_demo_gets_the_verdicts_that_were_planted():
+    with serving("demo", "--no-browser") as url:
+        async with Wiring(Settings.load()) as wiring:
+            claims = extract_claims((await wiring.fetcher.get(f"{url}/demo")).body.decode())
+            cited = [claim for claim in claims if claim.kind == "citation"]
+            findings = [finding async for finding in wiring.verifier().check_all(cited)]
+    assert len(claims) >= 30 and 0 < len(claims) - len(cited) < len(claims) / 10
+    found = {(finding.claim.text, finding.verdict) for finding in findings if not finding.together}
+    assert found == {
+        (claim.text, next((planted for start, planted in PLANTED.items() if claim.text.startswith(start)), "supported"))
+        for claim in cited
+    }
+    assert [finding.verdict for finding in findings if finding.together] == ["supported"]
