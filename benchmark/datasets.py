@@ -1,21 +1,15 @@
 """The labelled sets, as rows of one shape."""
 
-import gzip
-import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from citeproof.runs import label_of, read_rows
 from citeproof_core.values import Claim, Source
 
-LABELS = ("supported", "partial", "not_supported", "source_unavailable")
 EDITS = Path(__file__).with_name("edits.txt")
-_SPELLINGS = {
-    "partially supported": "partial",
-    "not supported": "not_supported",
-    "source unavailable": "source_unavailable",
-}
 
 
 @dataclass(frozen=True)
@@ -27,29 +21,33 @@ class Row:
     family: str = ""  # rows made from one original, which must share a fold
     kind: str = ""
     gold: tuple[tuple[str, ...], ...] = ()  # sets of sentences, each enough to decide
-
-
-def label_of(spelling: str) -> str:
-    words = spelling.strip().lower().replace("_", " ")
-    return _SPELLINGS.get(words, words)
+    unbacked: tuple[int, ...] = ()  # where in the claim the words at fault begin
 
 
 def wice(path: Path) -> list[Row]:
     rows = []
-    for record in _lines(path):
+    for record in read_rows(path):
         meta = record["meta"]
         # WiCE's own prefixes are no part of the page.
         lines = [line.partition(": ")[2] if line.startswith("(meta data)") else line for line in record["evidence"]]
         claim = Claim(record["claim"], record["claim"], title=meta["claim_title"], context=meta["claim_context"])
         gold = tuple(tuple(lines[at] for at in each) for each in record["supporting_sentences"] if each)
-        rows.append(
-            Row(meta["id"], claim, Source(text="\n".join(lines)), label_of(record["label"]), meta["id"], gold=gold)
-        )
+        source, label = Source(text="\n".join(lines)), label_of(record["label"])
+        rows.append(Row(meta["id"], claim, source, label, meta["id"], gold=gold, unbacked=tuple(_unbacked(record))))
     return rows
 
 
-def source_verifier(path: Path) -> list[Row]:
-    """A dataset in Source Verifier's format, which `benchmark extract` writes too. Rows without text are left out."""
+def _unbacked(record: dict[str, Any]) -> Iterator[int]:
+    position = 0
+    for token, is_unbacked in zip(record.get("claim_tokens", ()), record.get("non_supported_spans", ()), strict=True):
+        if (start := record["claim"].find(token, position)) >= 0:
+            position = start + len(token)
+            if is_unbacked and token[0].isalnum():
+                yield start
+
+
+def source_verifier(path: Path, version: str | None = None) -> list[Row]:
+    """A dataset in Source Verifier's format, which `benchmark extract` writes too. Unusable rows are left out."""
     return [
         Row(
             record["id"],
@@ -63,9 +61,43 @@ def source_verifier(path: Path) -> list[Row]:
             label_of(record["ground_truth"]),
             record["id"],
         )
-        for record in json_rows(path)
+        for record in read_rows(path)
         if record.get("source_text") and record.get("ground_truth") and not record.get("excluded_reason")
+        if not record.get("needs_manual_review")
+        if version in (None, record.get("dataset_version"))
     ]
+
+
+def factcheck_gpt(path: Path) -> list[Row]:
+    """Short passages that a search found for a chat model's claims."""
+    labels = {"completely-support": "supported", "partially-support": "partial"}
+    return [
+        Row(
+            f"factcheck-{number}",
+            Claim(record["claim"], record["claim"]),
+            Source(text=record["evidence"]),
+            labels.get(record["stance"], "not_supported"),
+            record["claim"],
+            record["stance"],
+        )
+        for number, record in enumerate(read_rows(path), 1)
+    ]
+
+
+def expertqa(path: Path) -> list[Row]:
+    """Sentences of cited answers. Those whose evidence is only an address are left out."""
+    labels = {"Complete": "supported", "Partial": "partial", "Incomplete": "not_supported"}
+    rows: list[Row] = []
+    for record in read_rows(path):
+        for claim in (claim for answer in record["answers"].values() for claim in answer["claims"]):
+            text = "\n".join(each.partition("\n\n")[2] for each in claim["evidence"]).strip()
+            words = re.sub(r"\s*\[\d+(?:, ?\d+)*\]", "", claim["claim_string"]).strip()
+            if text and claim["support"] in labels:
+                label = labels[claim["support"]]
+                rows.append(
+                    Row(f"expertqa-{len(rows)}", Claim(words, words), Source(text=text), label, record["question"])
+                )
+    return rows
 
 
 def edits() -> list[Row]:
@@ -83,7 +115,7 @@ def edits() -> list[Row]:
                 rows.append(
                     Row(
                         f"edit-{number}-{at}-{label}",
-                        Claim(text, text, title=title),
+                        Claim(text, text.rpartition(": ")[2], title=title),
                         source,
                         label,
                         f"page-{number}",
@@ -91,17 +123,3 @@ def edits() -> list[Row]:
                     )
                 )
     return rows
-
-
-def json_rows(path: Path) -> list[dict[str, Any]]:
-    """The rows of a bare array, or of an object with `rows`."""
-    data = json.loads(_bytes(path))
-    return list(data["rows"] if isinstance(data, dict) else data)
-
-
-def _lines(path: Path) -> Iterator[dict[str, Any]]:
-    return (json.loads(line) for line in _bytes(path).splitlines() if line.strip())
-
-
-def _bytes(path: Path) -> bytes:
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

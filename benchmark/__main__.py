@@ -1,0 +1,181 @@
+"""`python -m benchmark`."""
+
+import asyncio
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmark import catalogue, claims, evidence, extract, fit, metrics, report, run, sources
+from citeproof.cli import options
+from citeproof.cli.output import say
+from citeproof.compare import compare_runs
+from citeproof.local.scoring import WEIGHTS_FILE, Weights
+from citeproof.runs import read_rows
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring
+from citeproof_core.ports import Failure
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+Data = Annotated[Path, typer.Option(envvar="CITEPROOF_BENCHMARK_DATA", help="The folder of the labelled sets.")]
+Dataset = Annotated[str, typer.Argument(help=f"A dataset file, or one of: edits, {', '.join(catalogue.SETS)}.")]
+Results = Annotated[list[Path], typer.Argument(help="Files of results, ours or Source Verifier's.")]
+Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
+DATA = catalogue.RUNS / "data"
+
+
+@app.command()
+def download(data: Data = DATA) -> None:
+    """Fetch the public sets from their pinned origins."""
+    for path in asyncio.run(catalogue.download(data)):
+        say(f"Saved {path}")
+
+
+@app.command("extract")
+def extract_dataset(
+    table: Annotated[Path, typer.Argument(help="CSV: Article, Citation number, Citation instance, Ground truth.")],
+    out: Path = catalogue.RUNS / "dataset.json",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the rows; fetch and write nothing.")] = False,
+) -> None:
+    """Make a dataset from articles and citation numbers."""
+    wanted = extract.read_wanted(table)
+    if dry_run:
+        for each in wanted:
+            say(f"row_{each.line}: {each.url} [{each.number}] {each.label}")
+        return
+
+    async def work() -> None:
+        async with Wiring(Settings.load(provider="local"), unattended=True) as wiring:
+            rows = await extract.extract(wanted, wiring.sources)
+        catalogue.write_whole(out, json.dumps({"metadata": {"format": 1}, "rows": rows}, indent=1).encode())
+        for row in (row for row in rows if row["needs_manual_review"]):
+            say(f"Review {row['id']}: {' '.join(row['review_reasons'])}")
+        say(f"Saved {len(rows)} rows to {out}")
+
+    asyncio.run(work())
+
+
+@app.command("run")
+def run_set(
+    dataset: Dataset,
+    out: Annotated[Path | None, typer.Option(help="The results (.jsonl). A run that was stopped goes on.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the first rows.")] = None,
+    data: Data = DATA,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+) -> None:
+    """Judge a labelled set with the real pipeline, and print its measures."""
+    rows = catalogue.load(dataset, data)[:limit]
+    wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
+    judge = f"{wiring.endpoint.provider.id}-{wiring.endpoint.model}" if wiring.endpoint else "local"
+    path = out or catalogue.RUNS / re.sub(r"[^\w.-]", "_", f"{Path(dataset).stem}-{judge}.jsonl")
+    if path.suffix != ".jsonl":
+        raise Failure("bad_input", "The name of the results must end in .jsonl.")
+
+    async def work() -> int:
+        async with wiring:
+            return await run.run(rows, wiring, path)
+
+    say(f"Judged {asyncio.run(work())} rows; the results are in {path}")
+    print(report.summary(report.read_runs([path])))
+    if sys.platform == "linux":
+        import resource
+
+        say(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+
+
+@app.command()
+def analyse(results: Results) -> None:
+    """Print every measure as JSON."""
+    print(json.dumps({name: metrics.analyse(rows) for name, rows in report.read_runs(results).items()}, indent=2))
+
+
+@app.command("report")
+def write_report(results: Results, out: Path = catalogue.RUNS / "report") -> None:
+    """Write a folder with a Markdown report, and ROC and reliability plots."""
+    say(f"Saved {report.write_report(report.read_runs(results), out)}")
+
+
+@app.command()
+def export(results: Results) -> None:
+    """Print a CSV of each judge's verdict on each row."""
+    print(report.side_by_side(report.read_runs(results)), end="")
+
+
+@app.command()
+def compare(
+    control: Path,
+    treatment: Path,
+    dataset: Annotated[str, typer.Option(help="The dataset file, or the name of a set.")],
+    report_file: Annotated[Path | None, typer.Option("--report", help="A .html, .md or .json file.")] = None,
+    filters: Annotated[list[str] | None, typer.Option("--filter", help="version=, provider= or direction=.")] = None,
+    noise_floor: Annotated[float, typer.Option(help="Changes of fewer points are marked as noise.")] = 5,
+    change_axis: Annotated[list[str] | None, typer.Option(help="What differs between the runs.")] = None,
+    gt_version: Annotated[str | None, typer.Option(help="A name for this state of the labels.")] = None,
+    data: Data = DATA,
+) -> None:
+    """Compare two runs row by row."""
+    if Path(dataset).is_file():
+        rows = read_rows(Path(dataset))
+    else:
+        rows = [
+            {"id": r.id, "ground_truth": r.label, "claim_text": r.claim.text} for r in catalogue.load(dataset, data)
+        ]
+    found = compare_runs(
+        control, treatment, rows, filters=filters or (), change_axes=change_axis or (), truth_version=gt_version
+    )
+    text = report.comparison_text(found, report_file.suffix.lower() if report_file else ".json", noise_floor)
+    if report_file:
+        catalogue.write_whole(report_file, text.encode())
+    else:
+        print(text, end="")
+
+
+@app.command("fit")
+def fit_judge(
+    data: Data = DATA,
+    repeats: Annotated[int, typer.Option(min=1, help="How many times to cross-validate.")] = 5,
+    save: Annotated[bool, typer.Option("--save", help="Replace the judge's weights.")] = False,
+) -> None:
+    """Fit the embedded judge, and print its cross-validated measures."""
+    weights, results = fit.fit(data, repeats)
+    for name, rows in results.items():
+        lines = "".join(json.dumps(row) + "\n" for row in rows)
+        catalogue.write_whole(catalogue.RUNS / f"{name}-cross-validated.jsonl", lines.encode())
+    print(report.summary(results))
+    if save:
+        fit.save(weights, WEIGHTS_FILE)
+
+
+@app.command("evidence")
+def measure_evidence(data: Data = DATA) -> None:
+    """Measure passage selection, and the words that the embedded judge names."""
+    rows = catalogue.load("wice", data)
+    print(evidence.retrieval(rows), evidence.first_passages(rows), sep="\n")
+    print(
+        evidence.named_words(catalogue.load("wice-words-dev", data), fit.FittedJudge(Weights.load(), fit.remembered()))
+    )
+
+
+@app.command("claims")
+def measure_claims(articles: Folder) -> None:
+    """Measure claim extraction on a folder of saved articles."""
+    print(claims.report(articles))
+
+
+@app.command("sources")
+def measure_sources(pages: Folder) -> None:
+    """Measure text extraction on a folder of pages with a ground-truth.json."""
+    print(sources.report(pages))
+
+
+if __name__ == "__main__":
+    try:
+        app(prog_name="python -m benchmark")
+    except (Failure, OSError) as failure:
+        say(f"benchmark: {failure}")
+        sys.exit(2)

@@ -1,0 +1,90 @@
+"""The public labelled sets: where each comes from, and how it is read."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmark import datasets
+from benchmark.datasets import Row
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring
+from citeproof_core.causes import CAUSES
+from citeproof_core.ports import Failure
+from citeproof_proxy.guard import Unavailable
+
+RUNS = Path(__file__).with_name("runs")
+GITHUB = "https://raw.githubusercontent.com"
+_WICE = "ryokamoi/wice/ddeb6c183665/data"
+
+
+@dataclass(frozen=True)
+class Origin:
+    file: str  # in the folder of labelled sets; it may also be there gzipped
+    address: str  # repository, commit and path
+    read: Callable[[Path], list[Row]]
+
+
+SETS = {
+    "wice": Origin("wice/claim-dev.jsonl", f"{_WICE}/entailment_retrieval/claim/dev.jsonl", datasets.wice),
+    "wice-words-train": Origin(
+        "wice/non-supported-tokens-train.jsonl", f"{_WICE}/non_supported_tokens/train.jsonl", datasets.wice
+    ),
+    "wice-words-dev": Origin(
+        "wice/non-supported-tokens-dev.jsonl", f"{_WICE}/non_supported_tokens/dev.jsonl", datasets.wice
+    ),
+    "source-verifier": Origin(
+        "source-verifier/dataset-v1.json",
+        "alex-o-748/citation-checker-script/f9aa357c48a8/benchmark/dataset.json",
+        lambda path: datasets.source_verifier(path, version="v1"),
+    ),
+    "factcheck-gpt": Origin(
+        "factcheck-gpt/claim-evidence-stance.jsonl",
+        "yuxiaw/Factcheck-GPT/a9e6a04a953a/subtasks/subtask3_claim_evidence_stance.jsonl",
+        datasets.factcheck_gpt,
+    ),
+    "expertqa": Origin(
+        "expertqa/rand_val.jsonl", "chaitanyamalaviya/ExpertQA/1aa7ba81bd4c/data/lfqa/rand_val.jsonl", datasets.expertqa
+    ),
+}
+
+
+def load(name: str, folder: Path) -> list[Row]:
+    """A set by its name, or a dataset file."""
+    if name == "edits":
+        return datasets.edits()
+    if name not in SETS:
+        if not Path(name).is_file():
+            raise Failure("bad_input", f"{name} is neither a file nor one of: edits, {', '.join(SETS)}.")
+        return datasets.source_verifier(Path(name))
+    if path := _find(SETS[name], folder):
+        return SETS[name].read(path)
+    raise Failure(
+        "bad_input", f"{folder} has no {SETS[name].file}. Run `python -m benchmark download`, or give --data."
+    )
+
+
+async def download(folder: Path, host: str = GITHUB) -> list[Path]:
+    """Fetch the sets that the folder lacks."""
+    saved = []
+    async with Wiring(Settings.load(provider="local")) as wiring:
+        for origin in (each for each in SETS.values() if not _find(each, folder)):
+            try:
+                body = (await wiring.fetcher.get(f"{host}/{origin.address}")).body
+            except Unavailable as error:
+                raise Failure(error.cause, f"Cannot download {origin.address}: {CAUSES[error.cause]}") from None
+            saved.append(folder / origin.file)
+            write_whole(saved[-1], body)
+    return saved
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A run that is killed leaves the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    draft.write_bytes(data)
+    draft.replace(path)
+
+
+def _find(origin: Origin, folder: Path) -> Path | None:
+    return next((path for ending in ("", ".gz") if (path := folder / f"{origin.file}{ending}").is_file()), None)

@@ -1,0 +1,71 @@
+"""Whether every marker of real articles gets a clean claim, and how fast."""
+
+import re
+import time
+from pathlib import Path
+
+import lxml.html
+
+from citeproof.files import read_text
+from citeproof_core.article.claims import extract_claims
+from citeproof_core.values import Claim
+
+_UTF8 = lxml.html.HTMLParser(encoding="utf-8")
+_FAULTS = {
+    "CSS": re.compile(r"mw-parser-output|\{[a-z-]+:[^}]*\}"),
+    "TeX": re.compile(r"\\[a-zA-Z]{2,}|\(formula\)"),
+    "marker": re.compile(r"\[(?:\d+|[a-z]|(?:note|nb|N) \d+)\](?!\w)"),
+    "tag": re.compile(r"\[\s*(?:edit|update|when\?|who\?|[^\]]*(?:needed|verification|modifier|править)[^\]]*)\]"),
+    "page tag": re.compile(r"(?:^|[.,] ?):\s?\d"),
+    "HTML": re.compile(r"</?[a-z]+[ >/]|&#?\w+;"),
+    "leading punctuation": re.compile(r"^[,;:)\]]|^\.(?![.\d])"),
+    "too short": re.compile(r"^[ -~]{0,9}$"),
+}
+
+
+def marker_ids(html: str) -> list[str]:
+    """Found by another parser than the extractor's."""
+    ids: list[str] = lxml.html.fromstring(html.encode(), parser=_UTF8).xpath("//@id[starts-with(., 'cite_ref')]")  # type: ignore[assignment]
+    return ids
+
+
+def faults_of(claim: Claim) -> list[str]:
+    found = [name for name, pattern in _FAULTS.items() if pattern.search(claim.claim)]
+    is_fragment = claim.language == "en" and re.match(r"(?:and|but|or|which|while|with) ", claim.claim)
+    return found + ["fragment"] * bool(is_fragment) + ["no text"] * (not claim.text)
+
+
+def report(folder: Path) -> str:
+    lines, markers, lost, faulty, largest = [], 0, 0, 0, (0, "")
+    for path in sorted(folder.glob("*.html*")):
+        html = read_text(path)
+        claims, ids = extract_claims(html), marker_ids(html)
+        markers += len(claims)
+        lost += len(set(ids) - {claim.marker for claim in claims})
+        for claim in claims:
+            if claim.kind == "citation" and (faults := faults_of(claim)):
+                faulty += 1
+                lines.append(f"{path.name} [{claim.label}] {', '.join(faults)}: {claim.claim[:100]!r}")
+        largest = max(largest, (len(claims), html))
+    once, tenfold = _seconds(largest[1]), _seconds(_repeated(largest[1], 10))
+    return "\n".join(
+        [
+            *lines,
+            f"Markers: {markers:,}; lost: {lost}; visibly faulty: {faulty} ({faulty / markers:.2%})",
+            f"CPU seconds for {largest[0]} markers: {once:.2f}; for ten times: {tenfold:.2f} ({tenfold / once:.1f}x)",
+        ]
+    )
+
+
+def _repeated(html: str, times: int) -> str:
+    """Each copy has footnotes and a bibliography of its own."""
+    return "".join(re.sub(r"(cite(?:_|&#95;)(?:ref|note)|CITEREF)", rf"\g<1>{copy}", html) for copy in range(times))
+
+
+def _seconds(html: str) -> float:
+    runs = []
+    for _ in range(3):
+        started = time.process_time()
+        extract_claims(html)
+        runs.append(time.process_time() - started)
+    return min(runs)

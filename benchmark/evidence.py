@@ -1,0 +1,58 @@
+"""Whether the right passages are chosen and the right words named, and how soon passages can be shown."""
+
+import asyncio
+import re
+import time
+from collections.abc import Sequence
+from statistics import median
+
+from benchmark.datasets import Row
+from benchmark.run import NoSources
+from citeproof_core.passages import Index
+from citeproof_core.ports import Judge
+from citeproof_core.values import Source
+from citeproof_core.verifier import Verifier
+from citeproof_core.words import WORD, stem
+
+
+def retrieval(rows: Sequence[Row], budget: int = 4000) -> str:
+    labelled = [row for row in rows if row.gold and row.label != "not_supported"]
+    hits = 0
+    for row in labelled:
+        shown = _squeezed("".join(passage.text for passage in Index(row.source).select(row.claim, budget)))
+        hits += any(all(_squeezed(sentence) in shown for sentence in gold) for gold in row.gold)
+    return f"A whole set of gold evidence inside {budget:,} characters: {hits / len(labelled):.1%} of {len(labelled)}"
+
+
+def first_passages(rows: Sequence[Row]) -> str:
+    """Each claim against a text of 50 KB that no other has read."""
+    text = "\n".join(row.source.text for row in rows)
+    times = []
+    for at, row in enumerate(rows[:30]):
+        stem.cache_clear()
+        started = time.process_time()
+        Index(Source(text=text[at * 50_000 : (at + 1) * 50_000])).closest(row.claim)
+        times.append(1000 * (time.process_time() - started))
+    return f"Closest passages of a 50 KB source: median {median(times):.0f} ms, most {max(times):.0f} ms"
+
+
+def named_words(rows: Sequence[Row], judge: Judge) -> str:
+    """Over the words that carry meaning."""
+
+    async def named(row: Row) -> list[str]:
+        finding = await Verifier(NoSources(), judge).check_against(row.claim, [row.source])
+        return [words for part in finding.parts for words in part.unbacked]
+
+    right = given = wanted = 0
+    for row in rows:
+        spans = [
+            found.span() for each in asyncio.run(named(row)) for found in re.finditer(re.escape(each), row.claim.claim)
+        ]
+        for word in (each for each in WORD.finditer(row.claim.claim) if stem(each[0])):
+            is_named, is_wanted = any(a <= word.start() < b for a, b in spans), word.start() in row.unbacked
+            right, given, wanted = right + (is_named and is_wanted), given + is_named, wanted + is_wanted
+    return f"Unbacked words in {len(rows)} claims: precision {right / given:.1%}, recall {right / wanted:.1%}"
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,105 @@
+"""Runs the real pipeline over a labelled set. Results are JSON lines, with Source Verifier's field names."""
+
+import asyncio
+import json
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from benchmark.catalogue import write_whole
+from benchmark.datasets import Row
+from citeproof.runs import Record
+from citeproof.wiring import Wiring
+from citeproof_core.ports import Failure
+from citeproof_core.prompt import PROMPT_VERSION
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.values import Finding, Source, Status, Work
+from citeproof_core.verifier import Verifier
+from citeproof_proxy.extract.walls import screen_given
+
+FORMAT = 1
+_HALTING = frozenset({"out_of_credit", "bad_key", "unknown_model", "host_not_allowed", "unreachable", "no_model"})
+
+
+class NoSources:
+    """A labelled row brings its own text: the live page may have changed since it was labelled."""
+
+    async def read(self, work: Work) -> Source:
+        return Source.unavailable(None, "no_link")
+
+
+async def run(rows: Sequence[Row], wiring: Wiring, out: Path) -> int:
+    """Judge the rows that `out` has no answer for, and return their number. Errors are tried again."""
+    provider, model = (wiring.endpoint.provider.id, wiring.endpoint.model) if wiring.endpoint else (LOCAL, LOCAL)
+    done = _keep_answers(out, provider, model)
+    waiting = [row for row in rows if row.id not in done]
+    queue = iter(waiting)
+    verifier = Verifier(NoSources(), wiring.judge)
+    if waiting and wiring.endpoint is None:
+        await wiring.local_judge.ready()
+
+    async def work() -> None:
+        for row in queue:
+            started, cpu = time.perf_counter(), time.process_time()
+            finding = await verifier.check_against(row.claim, [screen_given(row.source)])
+            if finding.reason in _HALTING:
+                raise Failure(finding.reason, f"{finding.explanation} Run the same command again to go on.")
+            record = result_of(row, finding, provider, model, time.perf_counter() - started)
+            record["cpu_ms"] = None if wiring.endpoint else round(1000 * (time.process_time() - cpu))
+            file.write(json.dumps(record) + "\n")
+            progress.advance(task)
+
+    with out.open("a", encoding="utf-8", buffering=1) as file, Progress(console=Console(stderr=True)) as progress:
+        task = progress.add_task(out.name, total=len(waiting))
+        # The embedded judge takes one row at a time, so that each row's time is its own.
+        workers = [asyncio.ensure_future(work()) for _ in range(8 if wiring.endpoint else 1)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+    return len(waiting)
+
+
+def result_of(row: Row, finding: Finding, provider: str, model: str, seconds: float | None) -> Record:
+    quoted = [part for part in finding.parts if part.status is not Status.ABSENT]
+    return {
+        "format": FORMAT,
+        "entry_id": row.id,
+        "provider": provider,
+        "model": model,
+        "prompt_version": None if provider == LOCAL else PROMPT_VERSION,
+        "ground_truth": row.label,
+        "predicted_verdict": finding.verdict,
+        "reason": finding.reason,
+        "p_supported": finding.p_supported,
+        "comments": finding.explanation,
+        "quotes_given": len(quoted),
+        "quotes_located": sum(part.status is not Status.UNCONFIRMED for part in quoted),
+        "unbacked": [words for part in finding.parts for words in part.unbacked],
+        "latency_ms": None if seconds is None else round(1000 * seconds),
+        "tokens_in": finding.tokens_in,
+        "tokens_out": finding.tokens_out,
+        "timestamp": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+
+
+def _keep_answers(out: Path, provider: str, model: str) -> set[str]:
+    """Drop errors, and a last line that a kill cut short. Another judge's file is left as it is."""
+    *lines, _ = out.read_bytes().split(b"\n") if out.exists() else [b""]
+    try:
+        records = [json.loads(line) for line in lines]
+        judges = {(record["format"], record["provider"], record["model"]) for record in records}
+    except (ValueError, LookupError, TypeError):
+        judges = {()}
+    if judges - {(FORMAT, provider, model)} or (
+        not lines and out.exists() and out.read_bytes()[:9] not in b'{"format"'
+    ):
+        raise Failure("bad_input", f"{out} holds something other than results of {provider}/{model}. Choose another.")
+    answers = [record for record in records if record["predicted_verdict"] != "error"]
+    write_whole(out, "".join(json.dumps(record) + "\n" for record in answers).encode())
+    return {record["entry_id"] for record in answers}

@@ -1,0 +1,23 @@
+"""Real articles and pages. These skip where the data is not beside the checkout."""
+
+from benchmark import claims, sources
+from citeproof.files import read_text
+from citeproof_core.article.claims import extract_claims
+from tests.support.needs import shared_data
+
+
+def test_every_marker_of_every_article_has_its_claim():
+    found = []
+    for path in shared_data("articles").glob("*.html.gz"):
+        html = read_text(path)
+        extracted = extract_claims(html)
+        assert [claim.marker for claim in extracted] == claims.marker_ids(html), path.name
+        found += extracted
+    assert sum(bool(claims.faults_of(claim)) for claim in found if claim.kind == "citation") < 0.005 * len(found)
+
+
+def test_real_pages_are_kept_and_walls_are_not():
+    pages = sources.measure_pages(shared_data("sources"))
+    assert [page.name for page in pages if not page.source.complete] == []
+    assert sum(page.kept for page in pages) >= 0.97 * len(pages)
+    assert [name for name, source in sources.measure_walls(shared_data("sources")).items() if source.complete] == []
