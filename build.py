@@ -5,6 +5,7 @@ It reads the sources beside it, never an installed copy; uses no network; and gi
 
 import argparse
 import dataclasses
+import hashlib
 import json
 import runpy
 import sys
@@ -38,20 +39,25 @@ def render() -> dict[str, tuple[bytes, int]]:
         bundle_name=scripts["BUNDLE"],
         marker_selector=MARKER_SELECTOR,
         runtimes={name.lower(): dataclasses.asdict(runtimes[name]) for name in ("BRYTHON", "PYODIDE")},
-        messages=json.loads(read(GADGET / "i18n" / "en.json")),
+        precompiled=runtimes["PRECOMPILED"],
+        messages={path.stem: messages(path) for path in sorted(GADGET.glob("i18n/*.json")) if path.stem != "qqq"},
         styles=read(GADGET / "styles.css"),
         worker_script=read(GADGET / "loader" / "worker.js"),
         python={
             "page": package | python_files(GADGET.parent, "citeproof_gadget/page/*.py"),
             "worker": package
-            | python_files(GADGET.parent, "citeproof_gadget/worker/*.py")
+            | python_files(GADGET.parent, "citeproof_gadget/worker/**/*.py")
             | python_files(ROOT / "core", "citeproof_core/**/*.py"),
         },
     )
-    return {
-        scripts["LOADER"]: (templates.get_template("loader.js.j2").render().encode(), 10_000),
-        scripts["BUNDLE"]: (templates.get_template("bundle.js.j2").render().encode(), 2 * 1024 * 1024),
-    }
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "ensure_ascii": False}
+    bundle = templates.get_template("bundle.js.j2").render().encode()
+    loader = templates.get_template("loader.js.j2").render(build=hashlib.sha256(bundle).hexdigest()[:12]).encode()
+    return {scripts["LOADER"]: (loader, 10_000), scripts["BUNDLE"]: (bundle, 2 * 1024 * 1024)}
+
+
+def messages(path: Path) -> dict[str, str]:
+    return {key: text for key, text in json.loads(read(path)).items() if key != "@metadata"}
 
 
 def literal(text: str) -> str:

@@ -27,27 +27,22 @@ class Edit:
     append: bool = False
 
 
-def gadget_edits(user: str, proxy: str) -> list[Edit]:
-    """In the order to save them: nothing is imported before it exists."""
-    name = user.partition("@")[0].replace("_", " ").strip()  # a bot password logs in as Name@bot
-    home = f"User:{name[:1].upper()}{name[1:]}"
-    loader, bundle = f"{home}/{scripts.LOADER}", f"{home}/{scripts.BUNDLE}"
-    quoted = "'" + json.dumps(loader, ensure_ascii=False)[1:-1].replace("'", "\\'") + "'"
-    return [
-        Edit(bundle, scripts.bundle()),
-        Edit(loader, scripts.loader(proxy=proxy, bundle_page=bundle)),
-        Edit(f"{home}/common.js", f"importScript({quoted});", append=True),
-    ]
+def copy_edits(user: str, proxy: str) -> list[Edit]:
+    """The user's own copy of the gadget, in the order to save it: nothing is loaded before it exists."""
+    bundle = user_page(user, scripts.BUNDLE)
+    loader = scripts.loader(proxy=proxy, bundle_page=bundle)
+    return [Edit(bundle, scripts.bundle()), Edit(user_page(user, scripts.LOADER), loader)]
 
 
-def proxy_address(address: str) -> str:
-    """Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
-    found = re.fullmatch(r"(https?://)?([\w.-]+|\[::1\])(:\d{1,5})?(/[\w./-]*)?", address.strip())
-    if not found:
-        raise Failure("bad_input", "The proxy's address should look like http://localhost:8765.")
-    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2]
-    scheme = found[1] or ("http://" if host == "localhost" else "https://")
-    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
+def import_edit(user: str, maintainer: str) -> Edit:
+    """The line by which the user loads the maintainer's copy."""
+    title = json.dumps(user_page(maintainer, scripts.LOADER), ensure_ascii=False)[1:-1].replace("'", "\\'")
+    return Edit(user_page(user, "common.js"), f"importScript('{title}');", append=True)
+
+
+def user_page(user: str, page: str) -> str:
+    name = re.sub(r"(?i)^user:|@.*", "", user).replace("_", " ").strip()  # a bot password logs in as Name@bot
+    return f"User:{name[:1].upper()}{name[1:]}/{page}"
 
 
 class Wiki:
@@ -56,6 +51,10 @@ class Wiki:
         with _explained("log in"):
             self._site.login(user, password)
         self.user: str = self._site.username
+
+    def has(self, title: str) -> bool:
+        with _explained(f"read {title}"):
+            return bool(self._site.pages[title].exists)
 
     def is_needed(self, edit: Edit) -> bool:
         with _explained(f"read {edit.title}"):

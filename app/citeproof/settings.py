@@ -43,6 +43,11 @@ class Settings:
         return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("citeproof")
 
     @property
+    def data_folder(self) -> Path:
+        home = self.get("CITEPROOF_HOME")
+        return Path(home).expanduser() if home else platformdirs.user_data_path("citeproof")
+
+    @property
     def email(self) -> str | None:
         found = re.search(r"[\w.+-]+@[\w.-]+\w", self.get("CITEPROOF_CONTACT") or "")
         return found[0] if found else None

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from citeproof.settings import Settings
+from citeproof.store import Store
 from citeproof_core.ports import Failure, Judge
 from citeproof_core.providers.catalogue import LOCAL, Endpoint, endpoint, find_provider
 from citeproof_core.providers.chat import ChatJudge
@@ -44,9 +45,17 @@ class Wiring:
         return fetcher
 
     @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.fetcher, Cache(self.settings.cache_folder))
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.settings.data_folder / "store.sqlite")
+
+    @cached_property
     def sources(self) -> Reader:
         services = Services(email=self.settings.email, openalex_key=self.settings.get("OPENALEX_API_KEY"))
-        return Reader(Copies(self.fetcher, Cache(self.settings.cache_folder)), services)
+        return Reader(self.copies, services)
 
     @cached_property
     def transport(self) -> HttpTransport:

@@ -1,5 +1,8 @@
 """Why a source could not be read, or not in full: every value of `Source.cause`, in words."""
 
+PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned"})  # there is text, but not all of it
+PASSING = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})  # worth another try
+
 CAUSES = {
     "no_link": "The footnote has no link to a source.",
     "book": "This is a book with no readable copy online. Paste the text of the cited pages to check it.",

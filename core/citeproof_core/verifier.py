@@ -1,7 +1,7 @@
 """The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -25,7 +25,7 @@ class Verifier:
     def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16) -> None:
         self._sources = sources
         self._judge = judge
-        self._slots = asyncio.Semaphore(concurrency)
+        self._concurrency = concurrency
         self._index = lru_cache(maxsize=2 * concurrency)(Index)
         self._reads = Shared[Source](keep=lambda source: source.readable)
         self._findings = Shared[Finding](keep=lambda finding: finding.judge is not None)
@@ -38,24 +38,41 @@ class Verifier:
         finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
         return replace(finding, claim=claim)
 
-    async def check_together(self, claims: Sequence[Claim]) -> Finding:
-        """The finding for adjacent citations, whose sources may each back a part of the claim."""
-        works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
-        citation = "\n".join(dict.fromkeys(claim.citation for claim in claims))
-        finding = await self.check(replace(claims[0], works=works, citation=citation))
-        return replace(finding, together=tuple(claim.label for claim in claims))
+    async def check_together(self, singles: Sequence[Finding]) -> Finding:
+        """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
+        claim = joined([each.claim for each in singles])
+        deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
+        deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
+        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
+        return replace(finding, together=tuple(each.claim.label for each in singles))
 
-    async def check_all(self, claims: Sequence[Claim]) -> AsyncIterator[Finding]:
-        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest."""
-        groups: dict[int, list[Claim]] = {}
-        for claim in claims:
+    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
+        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
+
+        A claim that has a `known` finding is not checked again, and serves only its group.
+        """
+        settled = {finding.claim: finding for finding in known}
+        slots = asyncio.Semaphore(self._concurrency)
+
+        async def single(claim: Claim) -> Finding:
+            if claim in settled:
+                return settled[claim]
+            async with slots:
+                return await self.check(claim)
+
+        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
+            return await self.check_together(await asyncio.gather(*members))
+
+        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
+        groups: dict[int, list[asyncio.Future[Finding]]] = {}
+        for claim, task in zip(claims, tasks, strict=True):
             if claim.group is not None:
-                groups.setdefault(claim.group, []).append(claim)
-        checks = [*map(self.check, claims), *(self.check_together(each) for each in groups.values() if len(each) > 1)]
-        tasks = [asyncio.ensure_future(check) for check in checks]
+                groups.setdefault(claim.group, []).append(task)
+        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
         try:
-            for task in asyncio.as_completed(tasks):
-                yield await task
+            for ready in asyncio.as_completed(tasks):
+                if (finding := await ready).together or finding.claim not in settled:
+                    yield finding
         finally:
             for pending in tasks:
                 pending.cancel()
@@ -82,12 +99,11 @@ class Verifier:
             return Finding(claim, Verdict.ERROR, failure.cause, failure.message, evidence=closest, sources=(*sources,))
 
     async def _check(self, claim: Claim, on_passages: OnPassages | None) -> Finding:
-        async with self._slots:
-            try:
-                sources = await asyncio.gather(*map(self._read, claim.works))
-            except Failure as failure:
-                return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
-            return await self.check_against(claim, sources, on_passages)
+        try:
+            sources = await asyncio.gather(*map(self._read, claim.works))
+        except Failure as failure:
+            return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
+        return await self.check_against(claim, sources, on_passages)
 
     async def _read(self, work: Work) -> Source:
         whole = replace(work, pages=None)
@@ -127,6 +143,12 @@ class Verifier:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
                     raise
+
+
+def joined(claims: Sequence[Claim]) -> Claim:
+    """The claim of adjacent markers, with all their works."""
+    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
+    return replace(claims[0], works=works, citation="\n".join(dict.fromkeys(claim.citation for claim in claims)))
 
 
 def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:

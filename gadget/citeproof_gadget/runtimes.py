@@ -21,3 +21,6 @@ PYODIDE = Runtime(
     },
 )
 RUNTIMES = (BRYTHON, PYODIDE)
+# `citeproof precompile` makes this on the user's machine. It has no pinned hash, so only localhost may serve it.
+PRECOMPILED = "python_stdlib.compiled.zip"
+BYTECODE_MAGIC = b"+\x0e\r\n"  # of Pyodide's Python

@@ -16,6 +16,11 @@ def bundle() -> str:
     return (_DIST / BUNDLE).read_text(encoding="utf-8")
 
 
+def build_id() -> str:
+    """Changes with any change to the bundle."""
+    return (_DIST / LOADER).read_text(encoding="utf-8").partition("const build = '")[2].partition("'")[0]
+
+
 def loader(*, proxy: str, bundle_page: str | None) -> str:
     """The loader, set up for one user. With no `bundle_page`, the bundle comes from the proxy."""
     setup = json.dumps({"proxy": proxy, "bundlePage": bundle_page}).replace("<", "\\u003c")

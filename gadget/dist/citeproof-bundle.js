@@ -6,29 +6,71 @@
 
 // Shows the sidebar's frame at once, then starts Pyodide in a worker and Brython on the page, side by side.
 function start(setup, firstMarker, bundle) {
-	const say = (key, value) => bundle.messages[key].replace('$1', value);
+	const root = document.documentElement;
+	const say = (key, value) => (bundle.messages[setup.language][key] || bundle.messages.en[key]).replace('$1', () => value);
 	const make = (tag, properties, ...children) => {
 		const node = Object.assign(document.createElement(tag), properties);
 		node.append(...children);
 		return node;
 	};
-	const close = make('button', { className: 'citeproof-close', ariaLabel: say('close'), onclick: () => toggle() }, '×');
+	const attempt = (action) => {
+		try {
+			return action();
+		} catch (error) {
+			return null;
+		}
+	};
+	const stored = (key) => attempt(() => localStorage.getItem(key));
+	const store = (key, text) => attempt(() => localStorage.setItem(key, text));
+	const proxy = () => attempt(() => new URL(JSON.parse(stored('citeproof-settings')).proxy).href.replace(/\/$/, '')) || setup.proxy;
+
+	const quiet = 'cdx-button cdx-button--weight-quiet';
+	const settings = make('button', { id: 'citeproof-open-settings', className: quiet }, say('settings'));
+	settings.dataset.action = 'settings';
+	const close = make('button', { id: 'citeproof-close', className: quiet, ariaLabel: say('close'), onclick: () => toggle() }, '×');
+	const handle = make('div', { id: 'citeproof-resize', role: 'separator', tabIndex: 0, ariaOrientation: 'vertical', ariaLabel: say('resize') });
 	const status = make('div', { id: 'citeproof-status', role: 'status' });
 	const notice = make('div', { id: 'citeproof-notice', role: 'alert' });
-	const frame = make('aside', { id: 'citeproof-sidebar', ariaLabel: say('title'), lang: 'en', dir: 'ltr', hidden: true },
-		make('header', {}, make('strong', {}, say('title')), close), notice, status,
-		make('div', { id: 'citeproof-view', ariaLive: 'polite' }));
+	const view = make('div', { id: 'citeproof-view', tabIndex: -1 });
+	// The frame takes its side from the page; its content is in a language that we have.
+	const frame = make('aside', { id: 'citeproof-sidebar', ariaLabel: say('title'), tabIndex: -1, hidden: true },
+		make('div', { id: 'citeproof-panel', lang: setup.language, dir: say('direction') },
+			make('div', { id: 'citeproof-head' }, make('h2', {}, say('title')), settings, close),
+			notice, status, view, make('div', { id: 'citeproof-live', role: 'status' })), handle);
 	document.head.append(make('style', {}, bundle.styles));
 	document.body.append(frame);
+	// The wiki's own styles for Codex widgets, where it has them.
+	frame.classList.add('citeproof-plain');
+	if (window.mw && mw.loader.getState('codex-styles')) {
+		mw.loader.using('codex-styles').then(() => frame.classList.remove('citeproof-plain'));
+	}
 
 	// What the Brython side gets. Until it sets the two handlers, the last click and the worker's messages wait here.
-	const host = { setup, markerSelector: bundle.markerSelector, marker: null, inbox: [], onMarker: null, onMessage: null };
+	const host = { markerSelector: bundle.markerSelector, marker: firstMarker, byKeyboard: false, inbox: [], onMarker: null, onMessage: null };
 	let worker = null;
 	let step = 'step-proxy';
+	let lastDeath = -Infinity;
+	let mayPrecompile = true;
 
-	function toggle() {
+	function toggle(isAsked = true) {
+		const hadFocus = frame.contains(document.activeElement);
 		frame.hidden = !frame.hidden;
-		document.documentElement.classList.toggle('citeproof-open', !frame.hidden);
+		root.classList.toggle('citeproof-open', !frame.hidden);
+		store('citeproof-open', frame.hidden ? '' : '1');
+		const link = document.querySelector('#citeproof-toggle a, a#citeproof-toggle');
+		link.ariaExpanded = !frame.hidden;
+		if (frame.hidden ? hadFocus : isAsked) {
+			(frame.hidden ? link : frame).focus({ preventScroll: true });
+		}
+		// Skins fold their tabs on this.
+		window.dispatchEvent(new Event('resize'));
+	}
+
+	function setWidth(wanted) {
+		const width = Math.max(300, Math.min(wanted, Math.round(innerWidth * 0.6)));
+		root.style.setProperty('--citeproof-width', width + 'px');
+		Object.assign(handle, { ariaValueNow: width, ariaValueMin: 300, ariaValueMax: Math.max(300, Math.round(innerWidth * 0.6)) });
+		return width;
 	}
 
 	function showStep(key) {
@@ -44,39 +86,60 @@ function start(setup, firstMarker, bundle) {
 
 	function showProxyHelp() {
 		const isWikimedia = /\.?wik[a-z]+\.org$/.test(location.hostname);
-		const port = new URL(setup.proxy).port;
+		const port = new URL(proxy()).port;
 		const command = 'citeproof serve' + (port && port !== '8765' ? ' --port ' + port : '') +
-			(isWikimedia || location.origin === setup.proxy ? '' : ' --origin ' + location.origin);
-		notice.replaceChildren(make('p', {}, say('proxy-unreachable', setup.proxy)), make('pre', {}, command),
+			(isWikimedia || location.origin === proxy() ? '' : ' --origin ' + location.origin);
+		notice.replaceChildren(make('p', {}, say('proxy-unreachable', proxy())), make('pre', { dir: 'ltr' }, command),
 			make('p', {}, say('proxy-permission')));
+		notice.dataset.about = 'proxy';
 	}
 
-	function fail(error) {
+	function stopWorker() {
 		if (worker) {
 			worker.terminate();
 		}
-		step = null;
-		frame.dataset.state = 'failed';
-		document.getElementById('citeproof-view').replaceChildren();
-		status.replaceChildren(make('p', {}, say('start-failed', error.message || error)),
-			make('button', { className: 'citeproof-button', onclick: run }, say('retry')));
+		worker = null;
+		view.replaceChildren();
 	}
 
-	function choose(marker) {
-		host.marker = marker;
-		if (step) {
-			showStep(step);
-		} else if (host.onMarker) {
-			host.onMarker();
+	function fail(error) {
+		stopWorker();
+		step = null;
+		frame.dataset.state = 'failed';
+		status.replaceChildren(make('p', {}, say('start-failed', error.message || error)),
+			make('button', { className: 'cdx-button', onclick: () => run() }, say('retry')));
+	}
+
+	// A worker that was running is started again, with the results that it saved; but not over and over.
+	function lose(lost, error) {
+		if (lost !== worker) {
+			return;
+		}
+		if (step === 'step-start' && lost.isPrecompiled) {
+			mayPrecompile = false;
+			run();
+		} else if (step || performance.now() - lastDeath < 30000) {
+			fail(error || say('worker-died'));
+		} else {
+			lastDeath = performance.now();
+			run(say('worker-restarted'));
 		}
 	}
 
-	function startWorker(base) {
-		worker = new Worker(URL.createObjectURL(new Blob([ bundle.workerScript ], { type: 'text/javascript' })), { type: 'module' });
-		worker.onerror = fail;
-		worker.onmessage = ({ data }) => {
-			if (data.failed) {
-				fail(data.failed);
+	function startWorker(base, precompiled) {
+		const own = new Worker(URL.createObjectURL(new Blob([ bundle.workerScript ], { type: 'text/javascript' })), { type: 'module' });
+		const lock = 'citeproof-' + Math.random();
+		worker = Object.assign(own, { isPrecompiled: !!precompiled });
+		own.onerror = (error) => lose(own, error.message);
+		own.onmessage = ({ data }) => {
+			if (own !== worker) {
+				return;
+			}
+			if (data.locked) {
+				// A worker that is killed sends no event, but its lock comes free.
+				navigator.locks.request(lock, () => lose(own));
+			} else if (data.failed) {
+				lose(own, data.failed);
 			} else if (data.step) {
 				showStep(data.step);
 			} else if (host.onMessage) {
@@ -85,7 +148,11 @@ function start(setup, firstMarker, bundle) {
 				host.inbox.push(data);
 			}
 		};
-		worker.postMessage({ base, hashes: bundle.runtimes.pyodide.files, files: bundle.worker, messages: JSON.stringify(bundle.messages) });
+		own.postMessage({
+			base, precompiled, lock, hashes: bundle.runtimes.pyodide.files, files: bundle.worker,
+			noDownload: say('download-failed', new URL(base).host),
+			setup: JSON.stringify(Object.assign({ version: bundle.version, messages: bundle.messages }, setup))
+		});
 	}
 
 	async function startPage(base) {
@@ -104,16 +171,25 @@ function start(setup, firstMarker, bundle) {
 		brython.runPythonSource('from citeproof_gadget.page.main import main\nmain()', { id: 'citeproof', indexeddb: false });
 	}
 
-	async function run() {
-		notice.replaceChildren();
+	async function run(remark) {
+		stopWorker();
+		notice.replaceChildren(...remark ? [ make('p', {}, remark) ] : []);
+		notice.dataset.about = '';
+		if (!attempt(() => new WebAssembly.Module(new Uint8Array([ 0, 97, 115, 109, 1, 0, 0, 0 ])))) {
+			fail(say('no-webassembly'));
+			return;
+		}
 		showStep('step-proxy');
-		const served = await fetch(setup.proxy + '/gadget/runtimes').then((reply) => reply.json()).then((list) => [ ...list ])
+		const served = await fetch(proxy() + '/gadget/runtimes').then((reply) => reply.json()).then((list) => [ ...list ])
 			.catch(() => showProxyHelp() || []);
 		const base = ({ package: name }) =>
-			(served.includes(name) ? setup.proxy + '/gadget/runtimes/' : 'https://cdn.jsdelivr.net/npm/') + name + '/';
+			(served.includes(name) ? proxy() + '/gadget/runtimes/' : 'https://cdn.jsdelivr.net/npm/') + name + '/';
+		// The precompiled library has no pinned hash, so it is taken only from this computer.
+		const isPrecompiled = mayPrecompile && new URL(proxy()).hostname === 'localhost' &&
+			served.includes(bundle.runtimes.pyodide.package + '/' + bundle.precompiled);
 		try {
 			showStep('step-download');
-			startWorker(base(bundle.runtimes.pyodide));
+			startWorker(base(bundle.runtimes.pyodide), isPrecompiled ? bundle.precompiled : null);
 			if (!host.onMessage) {
 				await startPage(base(bundle.runtimes.brython));
 			}
@@ -122,174 +198,1370 @@ function start(setup, firstMarker, bundle) {
 		}
 	}
 
-	host.send = (text) => worker.postMessage(text);
-	host.ready = () => showStep(null);
-	host.proxyHelp = (isNeeded) => (isNeeded ? showProxyHelp() : notice.replaceChildren());
+	Object.assign(host, {
+		stored, store, setWidth, fail,
+		toggle: () => toggle(),
+		send: (text, file) => worker && worker.postMessage({ text, file: file instanceof Blob ? file : undefined }),
+		ready: () => showStep(null),
+		proxyHelp: (isNeeded) => (isNeeded ? showProxyHelp() : notice.dataset.about && notice.replaceChildren())
+	});
 	document.addEventListener('click', (event) => {
 		const marker = event.target.closest(bundle.markerSelector);
-		if (marker && !frame.hidden && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-			event.preventDefault();
-			event.stopPropagation();
-			choose(marker);
+		if (!marker || frame.hidden || event.ctrlKey || event.metaKey || event.shiftKey || marker.closest('.ve-ce-surface')) {
+			return;
+		}
+		event.preventDefault();
+		event.stopPropagation();
+		Object.assign(host, { marker, byKeyboard: event.detail === 0 });
+		if (step) {
+			showStep(step);
+		} else if (worker) {
+			host.onMarker();
 		}
 	}, true);
-	host.marker = firstMarker;
-	toggle();
+	setWidth(parseInt(stored('citeproof-width') || stored('verifier_sidebar_width'), 10) || 400);
+	toggle(setup.asked);
 	run();
 	return { toggle };
 }
 
 window.citeproofStart = (setup, marker) => start(setup, marker, {
+version: "0.1.0",
 markerSelector: "sup[id^=\"cite_ref\"], span[id^=\"cite_ref\"], :is(.reference, .mw-ref):has(\u003e a[href*=\"#cite_note\"])",
 runtimes: {"brython": {"files": {"brython.min.js": "sha256-c7CCnDwF4igiWNc63/f+nkaHVAiJpeEQ7MdAvEAUwSo="}, "package": "brython@3.15.1"}, "pyodide": {"files": {"pyodide-lock.json": "sha256-XcL8EZEIvBSMdFfchudnW1yH4cr9QgucNMHq73s2wBA=", "pyodide.asm.mjs": "sha256-IlFLi+aYDiigLIsdY4fOjf5mb8Tt+NVHz/Xc4p/02XI=", "pyodide.asm.wasm": "sha256-4U1JzsqbSg4nTqkY86iY3i04gLblVzps/hoiZ+zHAyk=", "pyodide.mjs": "sha256-G7jMFPlAWqp81OAMEu3QqFOd6cwCZhjW7lqWY/Nn3HA=", "python_stdlib.zip": "sha256-K9M5ShRb+75bvJ2darkTaru5hsb+9sFCs6KWIieqXCg="}, "package": "pyodide@314.0.8"}},
+precompiled: "python_stdlib.compiled.zip",
 messages: {
- "bundle-failed": "citeproof could not be loaded. Check your connection, or run citeproof install again.",
- "checking-judge": "Judging the claim against these passages\u2026",
- "checking-source": "Reading the source\u2026",
- "checking-together": "Checking the adjacent citations together\u2026",
- "click-kept": "$1 will be checked as soon as this is done.",
- "close": "Close",
- "download-failed": "Python could not be downloaded from $1",
- "heading-citation": "Citation",
- "heading-claim": "Claim",
- "heading-closest": "Closest passages",
- "heading-note": "Note",
- "heading-quotes": "From the source",
- "hint": "Click a citation such as [1] to check it. This page has $1.",
- "hint-none": "This page has no citations.",
- "judge-local": "Judged by the embedded judge.",
- "judge-named": "Judged by $1.",
- "model-converting": "Preparing the embedded judge\u0027s model. This happens once, and takes under a minute.",
- "model-downloading": "The proxy is downloading the embedded judge\u0027s model (0.9 GB). This happens once; its terminal shows the progress.",
- "model-loading": "Loading the embedded judge\u0027s model\u2026",
- "note": "This is an explanatory note, not a citation. The citations inside it can be checked.",
- "notice-archive_today": "This footnote links to archive.today, which Wikipedia no longer allows.",
- "notice-doi_not_found": "This footnote\u0027s DOI does not exist.",
- "notice-retracted": "This paper has been retracted.",
- "open-source": "Open the source",
- "page": "page $1",
- "part-absent": "Not found in the source",
- "part-contradicted": "Contradicted by the source",
- "part-supported": "Backed by the source",
- "part-unconfirmed": "Not confirmed",
- "paste-check": "Check against this text",
- "paste-label": "If you can read the source, paste its text here:",
- "proxy-permission": "Your browser may ask whether this site can reach other apps on this device, or your local network. Allow it: that is how the page talks to the proxy. If you refused earlier, change it in the site settings beside the address bar.",
- "proxy-unreachable": "The citeproof proxy does not answer at $1. Start it in a terminal, then try again:",
- "read-copy": "Read from $1.",
- "read-pasted": "Read from your pasted text.",
- "retry": "Try again",
- "start-failed": "citeproof could not start: $1.",
- "step-article": "Reading the article\u2026",
- "step-download": "Downloading Python (14 MB, the first time only)\u2026",
- "step-proxy": "Contacting the proxy\u2026",
- "step-start": "Starting Python\u2026",
- "title": "Verify sources",
- "together": "Together, $1:",
- "toggle": "Verify sources",
- "unknown-marker": "This citation was added after the page was read. Reload the page to check it.",
- "verdict-contradiction": "Not supported: the source says otherwise",
- "verdict-error": "Could not check",
- "verdict-inconclusive": "Inconclusive",
- "verdict-omission": "Not supported: not in the source",
- "verdict-partial": "Partly supported",
- "verdict-source_unavailable": "Source unavailable",
- "verdict-supported": "Supported"
+ "de": {
+  "again": "Erneut prüfen",
+  "back": "Ergebnisse",
+  "bundle-failed": "citeproof konnte nicht geladen werden. Prüfe die Verbindung oder führe citeproof install erneut aus.",
+  "cancel": "Abbrechen",
+  "cause-abstract_only": "Nur die Zusammenfassung ist lesbar.",
+  "cause-archive_today": "Der Link führt zu archive.today, das Wikipedia gesperrt hat und das nie abgerufen wird.",
+  "cause-archive_toolbar": "Das Archiv lieferte seine eigene Seite statt der Quelle.",
+  "cause-book": "Dieses Buch ist online nicht lesbar. Füge den Text der zitierten Seiten ein.",
+  "cause-bot_wall": "Die Website zeigte eine Bot-Prüfung statt der Seite.",
+  "cause-catalogue_record": "Der Link führt zu einem Katalogeintrag, nicht zum Werk. Füge den zitierten Text ein.",
+  "cause-cookie_wall": "Die Website zeigte einen Cookie-Hinweis statt der Seite.",
+  "cause-doi_not_found": "Die DOI existiert nicht.",
+  "cause-empty": "Die Seite hat keinen lesbaren Text.",
+  "cause-encrypted": "Das PDF ist passwortgeschützt.",
+  "cause-forbidden": "Die Website hat die Anfrage abgelehnt.",
+  "cause-home_redirect": "Der Link führt inzwischen zur Startseite.",
+  "cause-host_not_allowed": "Die Website steht nicht in CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "Die Website meldete einen Fehler.",
+  "cause-invalid_url": "Der Link ist keine gültige Webadresse.",
+  "cause-login_wall": "Die Website zeigte ein Anmeldeformular statt der Seite.",
+  "cause-no_link": "Der Beleg hat keinen Link zu einer Quelle.",
+  "cause-not_found": "Die Seite existiert nicht mehr.",
+  "cause-partly_scanned": "Einige Seiten des PDFs sind Bilder ohne Text.",
+  "cause-paywall": "Nur der Anfang ist lesbar; der Rest ist kostenpflichtig.",
+  "cause-private_address": "Der Link führt in ein privates Netz, das nie abgerufen wird.",
+  "cause-rate_limited": "Die Website bittet um weniger Anfragen. Versuche es später.",
+  "cause-redirect_loop": "Der Link leitet endlos weiter.",
+  "cause-robots": "Die robots.txt der Website sperrt diese Seite für Programme.",
+  "cause-scanned": "Das PDF ist ein Scan ohne Text.",
+  "cause-script_shell": "Ohne ihre Skripte hat die Seite keinen Text.",
+  "cause-soft_404": "Laut Website existiert die Seite nicht.",
+  "cause-timeout": "Die Website antwortete zu langsam.",
+  "cause-too_large": "Die Datei ist größer als erlaubt.",
+  "cause-undecodable": "Die Zeichen der Seite ließen sich nicht dekodieren.",
+  "cause-unreachable": "Die Website war nicht erreichbar.",
+  "cause-unreadable": "Die Datei ist beschädigt oder brauchte zu lange.",
+  "cause-unsupported_type": "Die Datei ist weder Webseite noch PDF noch Text.",
+  "checked-on": "Geprüft am $1.",
+  "checking-judge": "Die Aussage wird mit diesen Stellen verglichen…",
+  "checking-source": "Die Quelle wird gelesen…",
+  "checking-together": "Die benachbarten Belege werden gemeinsam geprüft…",
+  "click-kept": "$1 wird gleich danach geprüft.",
+  "close": "Schließen",
+  "confidence": "Sicherheit: $1 %",
+  "confidence-against": "Sicherheit, dass sie nicht ganz belegt ist: $1 %",
+  "confidence-parts": "Sicherheit: Zitate aus der Quelle klären $1 von $2 Teilen.",
+  "copied": "In die Zwischenablage kopiert.",
+  "copy-by-hand": "Der Browser hat das Kopieren nicht erlaubt. Markiere und kopiere diesen Text:",
+  "copy-plain": "Als reinen Text",
+  "copy-tag": "$1 kopieren",
+  "copy-wikitext": "Wiki-Bericht kopieren",
+  "direction": "ltr",
+  "download-failed": "Python konnte nicht von $1 geladen werden",
+  "edit-page": "Seite bearbeiten",
+  "edit-section": "Abschnitt bearbeiten",
+  "edit-summary": "Beleg $1 mit citeproof an der Quelle geprüft ($2)",
+  "filters": "Angezeigte Ergebnisse",
+  "find": "In der Quelle suchen",
+  "find-count": "Treffer in der Quelle: $1",
+  "find-no-text": "Der Text der Quelle liegt nicht vor. Füge ihn ein oder prüfe erneut.",
+  "heading-citation": "Beleg",
+  "heading-claim": "Aussage",
+  "heading-closest": "Ähnlichste Stellen",
+  "heading-note": "Anmerkung",
+  "heading-quotes": "Aus der Quelle",
+  "heading-results": "Ergebnisse",
+  "hint": "Klicke auf einen Beleg wie [1], um zu sehen, ob die Quelle die Aussage stützt, oder prüfe alle.",
+  "hint-none": "Diese Seite hat keine Belege.",
+  "judge-local": "Vom eingebauten Prüfer beurteilt.",
+  "judge-named": "Von $1 beurteilt.",
+  "keys": "Tasten: N nächstes Problem, P voriges, Esc zurück.",
+  "minutes-left": "noch etwa $1 Min.",
+  "model-converting": "Das Modell des eingebauten Prüfers wird vorbereitet. Das geschieht einmal und dauert unter einer Minute.",
+  "model-downloading": "Der Proxy lädt einmalig das Modell des eingebauten Prüfers (0,9 GB). Sein Terminal zeigt den Fortschritt.",
+  "model-loading": "Das Modell des eingebauten Prüfers wird geladen…",
+  "more": "Mehr anzeigen ($1)",
+  "no-problems": "Es gibt kein Problem.",
+  "no-webassembly": "WebAssembly ist in diesem Browser abgeschaltet, citeproof braucht es aber. Erlaube es für diese Website",
+  "note": "Das ist eine Anmerkung, kein Beleg. Die Belege darin lassen sich prüfen.",
+  "notice-archive_today": "Dieser Beleg verlinkt archive.today, das Wikipedia nicht mehr erlaubt.",
+  "notice-doi_not_found": "Die DOI dieses Belegs existiert nicht.",
+  "notice-retracted": "Diese Arbeit wurde zurückgezogen.",
+  "open-link": "$1 öffnen",
+  "open-page": "PDF auf Seite $1 öffnen",
+  "open-source": "Quelle an dieser Stelle öffnen",
+  "order": "Reihenfolge",
+  "order-article": "Wie im Artikel",
+  "order-worst": "Schlechteste zuerst",
+  "own-copy": "Mit eigener Kopie prüfen",
+  "page": "Seite $1",
+  "part-absent": "Nicht gefunden",
+  "part-contradicted": "Widerlegt",
+  "part-supported": "Belegt",
+  "part-unconfirmed": "Unbestätigt",
+  "paste-check": "Mit diesem Text prüfen",
+  "paste-label": "Text der Quelle einfügen",
+  "privacy-off": "Protokoll aus: Prüfungen und Bewertungen werden nicht erfasst.",
+  "privacy-on": "Prüfungen und Bewertungen werden nur bei $1 erfasst, ohne deinen Namen. Das lässt sich in den Einstellungen abschalten.",
+  "problem-next": "Nächstes Problem",
+  "problem-previous": "Voriges",
+  "progress": "$1 von $2 geprüft",
+  "provider-local": "Eingebauter Prüfer (nur Englisch)",
+  "provider-proxy": "Wahl des Proxys (ohne Schlüssel)",
+  "proxy-permission": "Der Browser fragt vielleicht, ob diese Website andere Apps auf dem Gerät oder das lokale Netzwerk erreichen darf. Erlaube es: So spricht die Seite mit dem Proxy. Eine frühere Ablehnung änderst du in den Website-Einstellungen neben der Adressleiste.",
+  "proxy-unreachable": "Der citeproof-Proxy antwortet nicht unter $1. Starte ihn in einem Terminal und versuche es erneut:",
+  "rating-ask": "Stimmt das Ergebnis?",
+  "rating-correct": "Danke. Was wäre richtig?",
+  "rating-right": "Ja",
+  "rating-thanks": "Danke. Deine Bewertung ist erfasst.",
+  "rating-wrong": "Nein",
+  "read-archive": "Gelesen in der Kopie der Wayback Machine vom $1.",
+  "read-copy": "Gelesen in einer Kopie bei $1.",
+  "read-given": "Gelesen in einer selbst bereitgestellten Kopie.",
+  "read-live": "Gelesen auf der aktuellen Seite bei $1.",
+  "reason-incomplete_source": "Was fehlt, steht vielleicht in einem Teil der Quelle, der nicht lesbar war.",
+  "reason-language": "Der eingebaute Prüfer liest nur Englisch. Vergleiche die Stellen selbst oder wähle in den Einstellungen ein Chatmodell.",
+  "reason-needs_consent": "Dein Schlüssel für diesen Dienst liefe über den Proxy. Es wurde nichts gesendet. Zum Erlauben öffne die Einstellungen und speichere.",
+  "reason-no_claim": "Vor diesem Beleg steht kein Text.",
+  "reason-no_key": "Dieser Dienst braucht einen Schlüssel. Trage ihn in den Einstellungen ein.",
+  "reason-proxy_unreachable": "Der Proxy hat nicht geantwortet.",
+  "reason-quotes_not_found": "Die Zitate des Prüfers stehen nicht in der Quelle; seine Antwort wurde verworfen.",
+  "report-all": "Auch unbeanstandete Belege aufnehmen",
+  "report-caution": "Diese Prüfungen stammen von einem Programm und können falsch sein. Lies die Quelle, bevor du den Artikel änderst.",
+  "report-combined": "gemeinsam",
+  "report-comments": "Anmerkungen",
+  "report-credit": "Erstellt mit citeproof; Prüfer: $1.",
+  "report-link": "Quelle",
+  "report-only-failed": "Nur beanstandete Belege sind aufgeführt.",
+  "report-quote": "Zitat",
+  "report-revision": "Geprüfte Version:",
+  "report-source": "Quelle",
+  "report-summary": "Zusammenfassung:",
+  "report-title": "Bericht zur Belegprüfung",
+  "report-verdict": "Ergebnis",
+  "resize": "Breite der Seitenleiste",
+  "retry": "Erneut versuchen",
+  "route-direct": "Der Schlüssel bleibt in diesem Browser und geht direkt an $1.",
+  "route-keyless": "$1 braucht keinen Schlüssel und wird über den Proxy unter $2 aufgerufen.",
+  "route-relay": "Eine Wikiseite kann $1 nicht selbst aufrufen. Nach dem Speichern läuft dein Schlüssel über den Proxy unter $2, der ihn nicht speichert.",
+  "run-done": "Prüfung abgeschlossen.",
+  "run-halted": "Prüfung angehalten.",
+  "save": "Speichern",
+  "scope-paragraph": "Alles seit dem vorigen Beleg",
+  "scope-sentence": "Nur der letzte Satz",
+  "seconds-left": "noch etwa $1 s",
+  "settings": "Einstellungen",
+  "settings-bad-proxy": "Die Adresse des Proxys sollte aussehen wie http://localhost:8765.",
+  "settings-forget-key": "Schlüssel entfernen",
+  "settings-keep-open": "Seitenleiste von Seite zu Seite offen lassen",
+  "settings-key": "API-Schlüssel",
+  "settings-key-saved": "Gespeichert. Zum Ersetzen tippen.",
+  "settings-logging": "Prüfungen erfassen und Bewertungen erlauben",
+  "settings-logging-hint": "Artikel, Aussage, Zitat und Ergebnis gehen nur an $1. Dein Name wird nicht gesendet.",
+  "settings-model": "Modell",
+  "settings-provider": "Prüfer",
+  "settings-proxy": "Adresse des Proxys",
+  "settings-proxy-hint": "Er holt die Quellen. Wikipedia erlaubt localhost und toolforge.org.",
+  "settings-saved": "Einstellungen gespeichert.",
+  "settings-scope": "Was ein Beleg stützen muss",
+  "start-failed": "citeproof konnte nicht starten: $1.",
+  "step-article": "Der Artikel wird gelesen…",
+  "step-download": "Python wird geladen (14 MB, nur beim ersten Mal)…",
+  "step-proxy": "Verbindung zum Proxy…",
+  "step-start": "Python startet…",
+  "stop": "Anhalten",
+  "title": "Quellen prüfen",
+  "together": "$1 gemeinsam: $2",
+  "unchecked": "Nicht geprüft",
+  "unknown-marker": "Dieser Beleg kam nach dem Lesen der Seite hinzu. Lade sie neu, um ihn zu prüfen.",
+  "update-newer": "Der Proxy hat ein neueres Helferlein ($1). Führe citeproof install erneut aus oder bitte den Betreuer deiner Kopie darum.",
+  "update-other": "Der Proxy hat einen anderen, vielleicht neueren Stand dieses Helferleins. citeproof install gleicht beide an.",
+  "upload-label": "Oder als PDF hochladen",
+  "upload-too-large": "Eine Datei darf höchstens $1 MB haben.",
+  "verdict-contradiction": "Nicht belegt: Die Quelle sagt anderes",
+  "verdict-error": "Prüfung fehlgeschlagen",
+  "verdict-inconclusive": "Unklar",
+  "verdict-not_supported": "Nicht belegt",
+  "verdict-omission": "Nicht belegt: fehlt in der Quelle",
+  "verdict-partial": "Teilweise belegt",
+  "verdict-source_unavailable": "Quelle nicht verfügbar",
+  "verdict-supported": "Belegt",
+  "verify-again": "Alle erneut prüfen",
+  "verify-all": "Alle Belege prüfen",
+  "verify-rest": "Übrige prüfen ($1)",
+  "worker-died": "sein Hintergrundprozess bricht immer wieder ab, vielleicht aus Speichermangel",
+  "worker-restarted": "Der Hintergrundprozess brach ab und wurde neu gestartet. Deine Ergebnisse bleiben erhalten."
+ },
+ "en": {
+  "again": "Check again",
+  "back": "All results",
+  "bundle-failed": "citeproof could not be loaded. Check your connection, or run citeproof install again.",
+  "cancel": "Cancel",
+  "cause-abstract_only": "Only the abstract is readable.",
+  "cause-archive_today": "The link leads to archive.today, which Wikipedia has banned and which is never fetched.",
+  "cause-archive_toolbar": "The archive returned its own page instead of the source.",
+  "cause-book": "This is a book with no readable copy online. Paste the text of the cited pages to check it.",
+  "cause-bot_wall": "The site showed a bot check instead of the page.",
+  "cause-catalogue_record": "The link leads to a catalogue record, not to the work. Paste the cited text to check it.",
+  "cause-cookie_wall": "The site showed a cookie notice instead of the page.",
+  "cause-doi_not_found": "The DOI does not exist.",
+  "cause-empty": "The page has no readable text.",
+  "cause-encrypted": "The PDF is protected by a password.",
+  "cause-forbidden": "The site refused the request.",
+  "cause-home_redirect": "The link now leads to the site\u0027s home page.",
+  "cause-host_not_allowed": "The site is not among those named in CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "The site answered with an error.",
+  "cause-invalid_url": "The link is not a valid web address.",
+  "cause-login_wall": "The site showed a login form instead of the page.",
+  "cause-no_link": "The footnote has no link to a source.",
+  "cause-not_found": "The page no longer exists.",
+  "cause-partly_scanned": "Some pages of the PDF are pictures without text.",
+  "cause-paywall": "Only the opening is readable; the rest is behind a paywall.",
+  "cause-private_address": "The link leads to a private network address, which is never fetched.",
+  "cause-rate_limited": "The site asked for fewer requests. Try again later.",
+  "cause-redirect_loop": "The link redirects without end.",
+  "cause-robots": "The site\u0027s robots.txt asks programs not to read this page.",
+  "cause-scanned": "The PDF is a scan: it has pictures of pages but no text.",
+  "cause-script_shell": "The page has no text until its scripts run.",
+  "cause-soft_404": "The site says that the page does not exist.",
+  "cause-timeout": "The site took too long to answer.",
+  "cause-too_large": "The file is larger than the limit for a source.",
+  "cause-undecodable": "The page\u0027s characters could not be decoded.",
+  "cause-unreachable": "The site could not be reached.",
+  "cause-unreadable": "The file is damaged, or took too long to read.",
+  "cause-unsupported_type": "The file is not a web page, a PDF or plain text.",
+  "checked-on": "Checked on $1.",
+  "checking-judge": "Judging the claim against these passages…",
+  "checking-source": "Reading the source…",
+  "checking-together": "Checking the adjacent citations together…",
+  "click-kept": "$1 will be checked as soon as this is done.",
+  "close": "Close",
+  "confidence": "Confidence: $1%",
+  "confidence-against": "Confidence that it is not fully supported: $1%",
+  "confidence-parts": "Confidence: quotes found in the source settle $1 of $2 parts.",
+  "copied": "Copied to the clipboard.",
+  "copy-by-hand": "The browser did not allow copying. Select this text and copy it:",
+  "copy-plain": "As plain text",
+  "copy-tag": "Copy $1",
+  "copy-wikitext": "Copy wiki report",
+  "direction": "ltr",
+  "download-failed": "Python could not be downloaded from $1",
+  "edit-page": "Edit the page",
+  "edit-section": "Edit this section",
+  "edit-summary": "Checked citation $1 against its source with citeproof ($2)",
+  "filters": "Verdicts to show",
+  "find": "Find in the source",
+  "find-count": "Matches in the source: $1",
+  "find-no-text": "The source\u0027s text is not at hand. Paste it, or check again.",
+  "heading-citation": "Citation",
+  "heading-claim": "Claim",
+  "heading-closest": "Closest passages",
+  "heading-note": "Note",
+  "heading-quotes": "From the source",
+  "heading-results": "Results",
+  "hint": "Click a citation such as [1] to see whether its source says what the article claims, or verify them all.",
+  "hint-none": "This page has no citations.",
+  "judge-local": "Judged by the embedded judge.",
+  "judge-named": "Judged by $1.",
+  "keys": "Keys: N for the next problem, P for the previous one, Esc to go back.",
+  "minutes-left": "about $1 min left",
+  "model-converting": "Preparing the embedded judge\u0027s model. This happens once, and takes under a minute.",
+  "model-downloading": "The proxy is downloading the embedded judge\u0027s model (0.9 GB). This happens once; its terminal shows the progress.",
+  "model-loading": "Loading the embedded judge\u0027s model…",
+  "more": "Show more ($1)",
+  "no-problems": "There is no problem to go to.",
+  "no-webassembly": "WebAssembly is turned off in this browser, and citeproof needs it. Allow it for this site",
+  "note": "This is an explanatory note, not a citation. The citations inside it can be checked.",
+  "notice-archive_today": "This footnote links to archive.today, which Wikipedia no longer allows.",
+  "notice-doi_not_found": "This footnote\u0027s DOI does not exist.",
+  "notice-retracted": "This paper has been retracted.",
+  "open-link": "Open $1",
+  "open-page": "Open the PDF at page $1",
+  "open-source": "Open the source here",
+  "order": "Order",
+  "order-article": "Article order",
+  "order-worst": "Worst first",
+  "own-copy": "Check against your own copy",
+  "page": "Page $1",
+  "part-absent": "Not found",
+  "part-contradicted": "Contradicted",
+  "part-supported": "Backed",
+  "part-unconfirmed": "Not confirmed",
+  "paste-check": "Check against this text",
+  "paste-label": "Paste the source\u0027s text",
+  "privacy-off": "Logging is off: no check or rating is recorded.",
+  "privacy-on": "Checks and ratings are logged only at $1, without your name. Settings can turn this off.",
+  "problem-next": "Next problem",
+  "problem-previous": "Previous",
+  "progress": "$1 of $2 checked",
+  "provider-local": "Embedded judge (English only)",
+  "provider-proxy": "The proxy\u0027s choice (no key needed)",
+  "proxy-permission": "Your browser may ask whether this site can reach other apps on this device, or your local network. Allow it: that is how the page talks to the proxy. If you refused earlier, change it in the site settings beside the address bar.",
+  "proxy-unreachable": "The citeproof proxy does not answer at $1. Start it in a terminal, then try again:",
+  "rating-ask": "Is this verdict right?",
+  "rating-correct": "Thank you. What should it be?",
+  "rating-right": "Yes",
+  "rating-thanks": "Thank you. Your rating is recorded.",
+  "rating-wrong": "No",
+  "read-archive": "Read from the Wayback Machine\u0027s copy of $1.",
+  "read-copy": "Read from a copy at $1.",
+  "read-given": "Read from a copy that the editor supplied.",
+  "read-live": "Read from the live page at $1.",
+  "reason-incomplete_source": "What is missing may be in a part of the source that could not be read.",
+  "reason-language": "The embedded judge reads only English. Compare the passages yourself, or choose a chat model in Settings.",
+  "reason-needs_consent": "Your key for this service would pass through the proxy. Nothing was sent. To allow it, open Settings and save.",
+  "reason-no_claim": "No words stand before this citation.",
+  "reason-no_key": "This service needs a key. Add one in Settings.",
+  "reason-proxy_unreachable": "The proxy did not answer.",
+  "reason-quotes_not_found": "The judge\u0027s quotes are not in the source, so its answer was set aside.",
+  "report-all": "Include citations that did not fail",
+  "report-caution": "These checks were made by a program and can be wrong. Read the source before you change the article.",
+  "report-combined": "combined",
+  "report-comments": "Comments",
+  "report-credit": "Made with citeproof; judge: $1.",
+  "report-link": "source",
+  "report-only-failed": "Only failed citations are listed.",
+  "report-quote": "Quote",
+  "report-revision": "Revision checked:",
+  "report-source": "Source",
+  "report-summary": "Summary:",
+  "report-title": "Citation verification report",
+  "report-verdict": "Verdict",
+  "resize": "Width of the sidebar",
+  "retry": "Try again",
+  "route-direct": "The key is kept in this browser, and goes straight to $1.",
+  "route-keyless": "$1 needs no key. It is called through the proxy at $2.",
+  "route-relay": "A wiki page cannot call $1 itself. Once you save, your key will pass through the proxy at $2, which does not store it.",
+  "run-done": "Verification finished.",
+  "run-halted": "Verification stopped.",
+  "save": "Save",
+  "scope-paragraph": "Everything since the previous citation",
+  "scope-sentence": "Only the last sentence",
+  "seconds-left": "about $1 s left",
+  "settings": "Settings",
+  "settings-bad-proxy": "The proxy\u0027s address should look like http://localhost:8765.",
+  "settings-forget-key": "Remove the key",
+  "settings-keep-open": "Keep the sidebar open from page to page",
+  "settings-key": "API key",
+  "settings-key-saved": "Saved. Type to replace it.",
+  "settings-logging": "Log checks and allow ratings",
+  "settings-logging-hint": "The article, claim, quote and verdict go only to $1. Your name is not sent.",
+  "settings-model": "Model",
+  "settings-provider": "Judge",
+  "settings-proxy": "Proxy address",
+  "settings-proxy-hint": "It fetches the sources. Wikipedia allows localhost and toolforge.org.",
+  "settings-saved": "Settings saved.",
+  "settings-scope": "What a citation must back",
+  "start-failed": "citeproof could not start: $1.",
+  "step-article": "Reading the article…",
+  "step-download": "Downloading Python (14 MB, the first time only)…",
+  "step-proxy": "Contacting the proxy…",
+  "step-start": "Starting Python…",
+  "stop": "Stop",
+  "title": "Verify sources",
+  "together": "$1 together: $2",
+  "unchecked": "Not checked",
+  "unknown-marker": "This citation was added after the page was read. Reload the page to check it.",
+  "update-newer": "The proxy has a newer gadget ($1). Run citeproof install again, or ask the maintainer of your copy to.",
+  "update-other": "The proxy has another build of this gadget, which may be newer. citeproof install brings them into step.",
+  "upload-label": "Or upload it as a PDF",
+  "upload-too-large": "A file may have at most $1 MB.",
+  "verdict-contradiction": "Not supported: the source says otherwise",
+  "verdict-error": "Could not check",
+  "verdict-inconclusive": "Inconclusive",
+  "verdict-not_supported": "Not supported",
+  "verdict-omission": "Not supported: not in the source",
+  "verdict-partial": "Partly supported",
+  "verdict-source_unavailable": "Source unavailable",
+  "verdict-supported": "Supported",
+  "verify-again": "Verify all again",
+  "verify-all": "Verify all citations",
+  "verify-rest": "Verify the rest ($1)",
+  "worker-died": "its background worker keeps stopping, perhaps for lack of memory",
+  "worker-restarted": "The background worker stopped, and was started again. Your results are kept."
+ },
+ "es": {
+  "again": "Volver a comprobar",
+  "back": "Resultados",
+  "bundle-failed": "No se pudo cargar citeproof. Revisa la conexión o ejecuta de nuevo citeproof install.",
+  "cancel": "Cancelar",
+  "cause-abstract_only": "Solo se puede leer el resumen.",
+  "cause-archive_today": "El enlace lleva a archive.today, vetado en Wikipedia y que nunca se consulta.",
+  "cause-archive_toolbar": "El archivo devolvió su propia página en vez de la fuente.",
+  "cause-book": "Es un libro sin copia legible en línea. Pega el texto de las páginas citadas.",
+  "cause-bot_wall": "El sitio mostró un control antibots en vez de la página.",
+  "cause-catalogue_record": "El enlace lleva a una ficha de catálogo, no a la obra. Pega el texto citado.",
+  "cause-cookie_wall": "El sitio mostró un aviso de cookies en vez de la página.",
+  "cause-doi_not_found": "El DOI no existe.",
+  "cause-empty": "La página no tiene texto legible.",
+  "cause-encrypted": "El PDF está protegido con contraseña.",
+  "cause-forbidden": "El sitio rechazó la solicitud.",
+  "cause-home_redirect": "El enlace lleva ahora a la portada del sitio.",
+  "cause-host_not_allowed": "El sitio no está en CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "El sitio respondió con un error.",
+  "cause-invalid_url": "El enlace no es una dirección web válida.",
+  "cause-login_wall": "El sitio mostró un formulario de acceso en vez de la página.",
+  "cause-no_link": "La nota no enlaza a ninguna fuente.",
+  "cause-not_found": "La página ya no existe.",
+  "cause-partly_scanned": "Algunas páginas del PDF son imágenes sin texto.",
+  "cause-paywall": "Solo se puede leer el inicio; el resto es de pago.",
+  "cause-private_address": "El enlace lleva a una red privada, que nunca se consulta.",
+  "cause-rate_limited": "El sitio pide menos solicitudes. Inténtalo más tarde.",
+  "cause-redirect_loop": "El enlace redirige sin fin.",
+  "cause-robots": "El robots.txt del sitio veta esta página a los programas.",
+  "cause-scanned": "El PDF es un escaneo sin texto.",
+  "cause-script_shell": "La página no tiene texto sin sus scripts.",
+  "cause-soft_404": "El sitio dice que la página no existe.",
+  "cause-timeout": "El sitio tardó demasiado en responder.",
+  "cause-too_large": "El archivo supera el tamaño permitido.",
+  "cause-undecodable": "No se pudieron descodificar los caracteres de la página.",
+  "cause-unreachable": "No se pudo acceder al sitio.",
+  "cause-unreadable": "El archivo está dañado o tardó demasiado en leerse.",
+  "cause-unsupported_type": "El archivo no es una página web, un PDF ni texto.",
+  "checked-on": "Comprobado el $1.",
+  "checking-judge": "Contrastando la afirmación con estos pasajes…",
+  "checking-source": "Leyendo la fuente…",
+  "checking-together": "Comprobando juntas las referencias contiguas…",
+  "click-kept": "$1 se comprobará justo después.",
+  "close": "Cerrar",
+  "confidence": "Confianza: $1 %",
+  "confidence-against": "Confianza en que no está del todo respaldada: $1 %",
+  "confidence-parts": "Confianza: las citas halladas en la fuente resuelven $1 de $2 partes.",
+  "copied": "Copiado al portapapeles.",
+  "copy-by-hand": "El navegador no permitió copiar. Selecciona este texto y cópialo:",
+  "copy-plain": "Como texto plano",
+  "copy-tag": "Copiar $1",
+  "copy-wikitext": "Copiar informe wiki",
+  "direction": "ltr",
+  "download-failed": "no se pudo descargar Python de $1",
+  "edit-page": "Editar la página",
+  "edit-section": "Editar esta sección",
+  "edit-summary": "Referencia $1 contrastada con su fuente mediante citeproof ($2)",
+  "filters": "Veredictos que mostrar",
+  "find": "Buscar en la fuente",
+  "find-count": "Coincidencias en la fuente: $1",
+  "find-no-text": "No se dispone del texto de la fuente. Pégalo o vuelve a comprobar.",
+  "heading-citation": "Referencia",
+  "heading-claim": "Afirmación",
+  "heading-closest": "Pasajes más cercanos",
+  "heading-note": "Nota",
+  "heading-quotes": "De la fuente",
+  "heading-results": "Resultados",
+  "hint": "Pulsa una referencia como [1] para ver si su fuente dice lo que afirma el artículo, o verifícalas todas.",
+  "hint-none": "Esta página no tiene referencias.",
+  "judge-local": "Evaluado por el juez integrado.",
+  "judge-named": "Evaluado por $1.",
+  "keys": "Teclas: N problema siguiente, P anterior, Esc para volver.",
+  "minutes-left": "quedan unos $1 min",
+  "model-converting": "Preparando el modelo del juez integrado. Ocurre una vez y tarda menos de un minuto.",
+  "model-downloading": "El proxy descarga el modelo del juez integrado (0,9 GB), una sola vez. Su terminal muestra el avance.",
+  "model-loading": "Cargando el modelo del juez integrado…",
+  "more": "Mostrar más ($1)",
+  "no-problems": "No hay problemas que mostrar.",
+  "no-webassembly": "WebAssembly está desactivado en este navegador y citeproof lo necesita. Permítelo en este sitio",
+  "note": "Es una nota aclaratoria, no una referencia. Las referencias que contiene se pueden comprobar.",
+  "notice-archive_today": "Esta nota enlaza a archive.today, que Wikipedia ya no permite.",
+  "notice-doi_not_found": "El DOI de esta nota no existe.",
+  "notice-retracted": "Este artículo ha sido retractado.",
+  "open-link": "Abrir $1",
+  "open-page": "Abrir el PDF en la página $1",
+  "open-source": "Abrir la fuente en este punto",
+  "order": "Orden",
+  "order-article": "Orden del artículo",
+  "order-worst": "Peores primero",
+  "own-copy": "Comprobar con tu propia copia",
+  "page": "Página $1",
+  "part-absent": "No encontrado",
+  "part-contradicted": "Contradicho",
+  "part-supported": "Respaldado",
+  "part-unconfirmed": "Sin confirmar",
+  "paste-check": "Comprobar con este texto",
+  "paste-label": "Pega el texto de la fuente",
+  "privacy-off": "Registro desactivado: no se guarda ninguna comprobación ni valoración.",
+  "privacy-on": "Las comprobaciones y valoraciones solo se registran en $1, sin tu nombre. Se puede desactivar en los ajustes.",
+  "problem-next": "Problema siguiente",
+  "problem-previous": "Anterior",
+  "progress": "Comprobadas: $1 de $2",
+  "provider-local": "Juez integrado (solo inglés)",
+  "provider-proxy": "El que elija el proxy (sin clave)",
+  "proxy-permission": "El navegador puede preguntar si este sitio puede acceder a otras aplicaciones del dispositivo o a la red local. Permítelo: así habla la página con el proxy. Si lo rechazaste, cámbialo en los ajustes del sitio, junto a la barra de direcciones.",
+  "proxy-unreachable": "El proxy de citeproof no responde en $1. Inícialo en una terminal y reinténtalo:",
+  "rating-ask": "¿Es correcto el veredicto?",
+  "rating-correct": "Gracias. ¿Cuál debería ser?",
+  "rating-right": "Sí",
+  "rating-thanks": "Gracias. Tu valoración quedó registrada.",
+  "rating-wrong": "No",
+  "read-archive": "Leído de la copia de Wayback Machine del $1.",
+  "read-copy": "Leído de una copia en $1.",
+  "read-given": "Leído de una copia aportada por quien edita.",
+  "read-live": "Leído de la página actual en $1.",
+  "reason-incomplete_source": "Lo que falta puede estar en una parte de la fuente que no se pudo leer.",
+  "reason-language": "El juez integrado solo lee inglés. Compara tú los pasajes o elige otro modelo en los ajustes.",
+  "reason-needs_consent": "Tu clave de este servicio pasaría por el proxy. No se envió nada. Para permitirlo, abre los ajustes y guarda.",
+  "reason-no_claim": "No hay texto antes de esta referencia.",
+  "reason-no_key": "Este servicio necesita una clave. Añádela en los ajustes.",
+  "reason-proxy_unreachable": "El proxy no respondió.",
+  "reason-quotes_not_found": "Las citas del juez no están en la fuente, así que se descartó su respuesta.",
+  "report-all": "Incluir las referencias que no fallaron",
+  "report-caution": "Estas comprobaciones las hizo un programa y pueden ser erróneas. Lee la fuente antes de cambiar el artículo.",
+  "report-combined": "en conjunto",
+  "report-comments": "Comentarios",
+  "report-credit": "Hecho con citeproof; juez: $1.",
+  "report-link": "fuente",
+  "report-only-failed": "Solo se listan las referencias que fallaron.",
+  "report-quote": "Cita",
+  "report-revision": "Revisión comprobada:",
+  "report-source": "Fuente",
+  "report-summary": "Resumen:",
+  "report-title": "Informe de verificación de referencias",
+  "report-verdict": "Veredicto",
+  "resize": "Ancho del panel",
+  "retry": "Reintentar",
+  "route-direct": "La clave se guarda en este navegador y va directamente a $1.",
+  "route-keyless": "$1 no necesita clave. Se llama a través del proxy en $2.",
+  "route-relay": "Una página del wiki no puede llamar a $1 por sí misma. Al guardar, tu clave pasará por el proxy en $2, que no la almacena.",
+  "run-done": "Verificación terminada.",
+  "run-halted": "Verificación detenida.",
+  "save": "Guardar",
+  "scope-paragraph": "Todo desde la referencia anterior",
+  "scope-sentence": "Solo la última oración",
+  "seconds-left": "quedan unos $1 s",
+  "settings": "Ajustes",
+  "settings-bad-proxy": "La dirección del proxy debe parecerse a http://localhost:8765.",
+  "settings-forget-key": "Quitar la clave",
+  "settings-keep-open": "Mantener el panel abierto entre páginas",
+  "settings-key": "Clave de API",
+  "settings-key-saved": "Guardada. Escribe para sustituirla.",
+  "settings-logging": "Registrar comprobaciones y permitir valoraciones",
+  "settings-logging-hint": "El artículo, la afirmación, la cita y el veredicto solo van a $1. No se envía tu nombre.",
+  "settings-model": "Modelo",
+  "settings-provider": "Juez",
+  "settings-proxy": "Dirección del proxy",
+  "settings-proxy-hint": "Descarga las fuentes. Wikipedia permite localhost y toolforge.org.",
+  "settings-saved": "Ajustes guardados.",
+  "settings-scope": "Lo que debe respaldar una referencia",
+  "start-failed": "citeproof no pudo iniciarse: $1.",
+  "step-article": "Leyendo el artículo…",
+  "step-download": "Descargando Python (14 MB, solo la primera vez)…",
+  "step-proxy": "Conectando con el proxy…",
+  "step-start": "Iniciando Python…",
+  "stop": "Detener",
+  "title": "Verificar fuentes",
+  "together": "$1 en conjunto: $2",
+  "unchecked": "Sin comprobar",
+  "unknown-marker": "Esta referencia se añadió después de leer la página. Recarga para comprobarla.",
+  "update-newer": "El proxy tiene un accesorio más reciente ($1). Ejecuta de nuevo citeproof install o pídeselo a quien mantiene tu copia.",
+  "update-other": "El proxy tiene otra compilación de este accesorio, quizá más reciente. citeproof install las iguala.",
+  "upload-label": "O súbela en PDF",
+  "upload-too-large": "Un archivo puede tener como máximo $1 MB.",
+  "verdict-contradiction": "No respaldada: la fuente dice otra cosa",
+  "verdict-error": "No se pudo comprobar",
+  "verdict-inconclusive": "No concluyente",
+  "verdict-not_supported": "No respaldada",
+  "verdict-omission": "No respaldada: no está en la fuente",
+  "verdict-partial": "Respaldada en parte",
+  "verdict-source_unavailable": "Fuente no disponible",
+  "verdict-supported": "Respaldada",
+  "verify-again": "Verificar todo de nuevo",
+  "verify-all": "Verificar todas las referencias",
+  "verify-rest": "Verificar el resto ($1)",
+  "worker-died": "su proceso en segundo plano se detiene una y otra vez, quizá por falta de memoria",
+  "worker-restarted": "El proceso en segundo plano se detuvo y se reinició. Tus resultados se conservan."
+ },
+ "fr": {
+  "again": "Revérifier",
+  "back": "Résultats",
+  "bundle-failed": "citeproof n’a pas pu être chargé. Vérifiez la connexion ou relancez citeproof install.",
+  "cancel": "Annuler",
+  "cause-abstract_only": "Seul le résumé est lisible.",
+  "cause-archive_today": "Le lien mène à archive.today, banni de Wikipédia et jamais consulté.",
+  "cause-archive_toolbar": "L’archive a renvoyé sa propre page au lieu de la source.",
+  "cause-book": "Ce livre n’est pas lisible en ligne. Collez le texte des pages citées.",
+  "cause-bot_wall": "Le site a affiché un test anti-robots à la place de la page.",
+  "cause-catalogue_record": "Le lien mène à une notice de catalogue, pas à l’œuvre. Collez le texte cité.",
+  "cause-cookie_wall": "Le site a affiché un avis sur les cookies à la place de la page.",
+  "cause-doi_not_found": "Le DOI n’existe pas.",
+  "cause-empty": "La page n’a pas de texte lisible.",
+  "cause-encrypted": "Le PDF est protégé par un mot de passe.",
+  "cause-forbidden": "Le site a refusé la demande.",
+  "cause-home_redirect": "Le lien mène désormais à l’accueil du site.",
+  "cause-host_not_allowed": "Le site n’est pas dans CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "Le site a répondu par une erreur.",
+  "cause-invalid_url": "Le lien n’est pas une adresse web valide.",
+  "cause-login_wall": "Le site a affiché un formulaire de connexion à la place de la page.",
+  "cause-no_link": "La note n’a pas de lien vers une source.",
+  "cause-not_found": "La page n’existe plus.",
+  "cause-partly_scanned": "Certaines pages du PDF sont des images sans texte.",
+  "cause-paywall": "Seul le début est lisible ; la suite est payante.",
+  "cause-private_address": "Le lien mène à un réseau privé, qui n’est jamais consulté.",
+  "cause-rate_limited": "Le site demande moins de requêtes. Réessayez plus tard.",
+  "cause-redirect_loop": "Le lien redirige sans fin.",
+  "cause-robots": "Le robots.txt du site interdit cette page aux programmes.",
+  "cause-scanned": "Le PDF est un scan, sans texte.",
+  "cause-script_shell": "La page n’a pas de texte sans ses scripts.",
+  "cause-soft_404": "Le site dit que la page n’existe pas.",
+  "cause-timeout": "Le site a mis trop de temps à répondre.",
+  "cause-too_large": "Le fichier dépasse la taille permise.",
+  "cause-undecodable": "Les caractères de la page sont indéchiffrables.",
+  "cause-unreachable": "Le site est injoignable.",
+  "cause-unreadable": "Le fichier est abîmé, ou trop long à lire.",
+  "cause-unsupported_type": "Le fichier n’est ni une page web, ni un PDF, ni du texte.",
+  "checked-on": "Vérifié le $1.",
+  "checking-judge": "Comparaison de l’affirmation à ces passages…",
+  "checking-source": "Lecture de la source…",
+  "checking-together": "Vérification conjointe des références voisines…",
+  "click-kept": "$1 sera vérifié juste après.",
+  "close": "Fermer",
+  "confidence": "Confiance : $1 %",
+  "confidence-against": "Confiance qu’elle n’est pas entièrement étayée : $1 %",
+  "confidence-parts": "Confiance : des citations trouvées dans la source tranchent $1 partie(s) sur $2.",
+  "copied": "Copié dans le presse-papiers.",
+  "copy-by-hand": "Le navigateur a refusé la copie. Sélectionnez ce texte et copiez-le :",
+  "copy-plain": "En texte brut",
+  "copy-tag": "Copier $1",
+  "copy-wikitext": "Copier le rapport wiki",
+  "direction": "ltr",
+  "download-failed": "Python n’a pas pu être téléchargé depuis $1",
+  "edit-page": "Modifier la page",
+  "edit-section": "Modifier cette section",
+  "edit-summary": "Référence $1 comparée à sa source avec citeproof ($2)",
+  "filters": "Verdicts à afficher",
+  "find": "Chercher dans la source",
+  "find-count": "Occurrences dans la source : $1",
+  "find-no-text": "Le texte de la source n’est pas disponible. Collez-le ou revérifiez.",
+  "heading-citation": "Référence",
+  "heading-claim": "Affirmation",
+  "heading-closest": "Passages les plus proches",
+  "heading-note": "Note",
+  "heading-quotes": "Dans la source",
+  "heading-results": "Résultats",
+  "hint": "Cliquez sur un appel tel que [1] pour voir si la source dit ce qu’affirme l’article, ou vérifiez tout.",
+  "hint-none": "Cette page n’a pas de références.",
+  "judge-local": "Évalué par le juge intégré.",
+  "judge-named": "Évalué par $1.",
+  "keys": "Touches : N problème suivant, P précédent, Échap pour revenir.",
+  "minutes-left": "encore $1 min environ",
+  "model-converting": "Préparation du modèle du juge intégré. Cela n’arrive qu’une fois et dure moins d’une minute.",
+  "model-downloading": "Le proxy télécharge le modèle du juge intégré (0,9 Go), une seule fois. Son terminal montre l’avancement.",
+  "model-loading": "Chargement du modèle du juge intégré…",
+  "more": "Afficher plus ($1)",
+  "no-problems": "Aucun problème à afficher.",
+  "no-webassembly": "WebAssembly est désactivé dans ce navigateur, et citeproof en a besoin. Autorisez-le pour ce site",
+  "note": "Ceci est une note explicative, pas une référence. Les références qu’elle contient peuvent être vérifiées.",
+  "notice-archive_today": "Cette note renvoie à archive.today, que Wikipédia n’autorise plus.",
+  "notice-doi_not_found": "Le DOI de cette note n’existe pas.",
+  "notice-retracted": "Cet article a été rétracté.",
+  "open-link": "Ouvrir $1",
+  "open-page": "Ouvrir le PDF à la page $1",
+  "open-source": "Ouvrir la source à cet endroit",
+  "order": "Ordre",
+  "order-article": "Ordre de l’article",
+  "order-worst": "Les pires d’abord",
+  "own-copy": "Vérifier avec votre exemplaire",
+  "page": "Page $1",
+  "part-absent": "Introuvable",
+  "part-contradicted": "Contredit",
+  "part-supported": "Étayé",
+  "part-unconfirmed": "Non confirmé",
+  "paste-check": "Vérifier avec ce texte",
+  "paste-label": "Collez le texte de la source",
+  "privacy-off": "Journal désactivé : aucune vérification ni évaluation n’est enregistrée.",
+  "privacy-on": "Vérifications et évaluations ne sont enregistrées que sur $1, sans votre nom. Cela se désactive dans les paramètres.",
+  "problem-next": "Problème suivant",
+  "problem-previous": "Précédent",
+  "progress": "Vérifiées : $1 sur $2",
+  "provider-local": "Juge intégré (anglais seulement)",
+  "provider-proxy": "Au choix du proxy (sans clé)",
+  "proxy-permission": "Le navigateur peut demander si ce site peut joindre d’autres applications de l’appareil ou le réseau local. Acceptez : c’est ainsi que la page parle au proxy. Si vous avez refusé, changez-le dans les paramètres du site, près de la barre d’adresse.",
+  "proxy-unreachable": "Le proxy citeproof ne répond pas sur $1. Lancez-le dans un terminal, puis réessayez :",
+  "rating-ask": "Ce verdict est-il juste ?",
+  "rating-correct": "Merci. Quel devrait-il être ?",
+  "rating-right": "Oui",
+  "rating-thanks": "Merci. Votre évaluation est enregistrée.",
+  "rating-wrong": "Non",
+  "read-archive": "Lu dans la copie de la Wayback Machine du $1.",
+  "read-copy": "Lu dans une copie sur $1.",
+  "read-given": "Lu dans un exemplaire fourni par le contributeur.",
+  "read-live": "Lu sur la page actuelle de $1.",
+  "reason-incomplete_source": "Ce qui manque peut figurer dans une partie de la source qui n’a pas pu être lue.",
+  "reason-language": "Le juge intégré ne lit que l’anglais. Comparez vous-même les passages, ou choisissez un autre modèle dans les paramètres.",
+  "reason-needs_consent": "Votre clé pour ce service passerait par le proxy. Rien n’a été envoyé. Pour l’autoriser, ouvrez les paramètres et enregistrez.",
+  "reason-no_claim": "Aucun mot ne précède cette référence.",
+  "reason-no_key": "Ce service demande une clé. Ajoutez-la dans les paramètres.",
+  "reason-proxy_unreachable": "Le proxy n’a pas répondu.",
+  "reason-quotes_not_found": "Les citations du juge ne sont pas dans la source ; sa réponse a été écartée.",
+  "report-all": "Inclure les références sans échec",
+  "report-caution": "Ces vérifications viennent d’un programme et peuvent être fausses. Lisez la source avant de modifier l’article.",
+  "report-combined": "ensemble",
+  "report-comments": "Commentaires",
+  "report-credit": "Réalisé avec citeproof ; juge : $1.",
+  "report-link": "source",
+  "report-only-failed": "Seules les références en échec sont listées.",
+  "report-quote": "Citation",
+  "report-revision": "Version vérifiée :",
+  "report-source": "Source",
+  "report-summary": "Résumé :",
+  "report-title": "Rapport de vérification des références",
+  "report-verdict": "Verdict",
+  "resize": "Largeur du panneau",
+  "retry": "Réessayer",
+  "route-direct": "La clé reste dans ce navigateur et va directement à $1.",
+  "route-keyless": "$1 ne demande pas de clé. Il est appelé via le proxy sur $2.",
+  "route-relay": "Une page du wiki ne peut pas appeler $1 elle-même. Après enregistrement, votre clé passera par le proxy sur $2, qui ne la conserve pas.",
+  "run-done": "Vérification terminée.",
+  "run-halted": "Vérification interrompue.",
+  "save": "Enregistrer",
+  "scope-paragraph": "Tout depuis la référence précédente",
+  "scope-sentence": "Seulement la dernière phrase",
+  "seconds-left": "encore $1 s environ",
+  "settings": "Paramètres",
+  "settings-bad-proxy": "L’adresse du proxy doit ressembler à http://localhost:8765.",
+  "settings-forget-key": "Supprimer la clé",
+  "settings-keep-open": "Garder le panneau ouvert d’une page à l’autre",
+  "settings-key": "Clé d’API",
+  "settings-key-saved": "Enregistrée. Saisissez pour la remplacer.",
+  "settings-logging": "Enregistrer les vérifications et permettre les évaluations",
+  "settings-logging-hint": "L’article, l’affirmation, la citation et le verdict ne vont qu’à $1. Votre nom n’est pas envoyé.",
+  "settings-model": "Modèle",
+  "settings-provider": "Juge",
+  "settings-proxy": "Adresse du proxy",
+  "settings-proxy-hint": "Il récupère les sources. Wikipédia autorise localhost et toolforge.org.",
+  "settings-saved": "Paramètres enregistrés.",
+  "settings-scope": "Ce qu’une référence doit étayer",
+  "start-failed": "citeproof n’a pas pu démarrer : $1.",
+  "step-article": "Lecture de l’article…",
+  "step-download": "Téléchargement de Python (14 Mo, la première fois seulement)…",
+  "step-proxy": "Connexion au proxy…",
+  "step-start": "Démarrage de Python…",
+  "stop": "Arrêter",
+  "title": "Vérifier les sources",
+  "together": "$1 ensemble : $2",
+  "unchecked": "Non vérifié",
+  "unknown-marker": "Cette référence a été ajoutée après la lecture de la page. Rechargez pour la vérifier.",
+  "update-newer": "Le proxy a un gadget plus récent ($1). Relancez citeproof install, ou demandez-le au responsable de votre copie.",
+  "update-other": "Le proxy a une autre variante de ce gadget, peut-être plus récente. citeproof install les accorde.",
+  "upload-label": "Ou envoyez-la en PDF",
+  "upload-too-large": "Un fichier ne peut dépasser $1 Mo.",
+  "verdict-contradiction": "Non étayé : la source dit autre chose",
+  "verdict-error": "Vérification impossible",
+  "verdict-inconclusive": "Non concluant",
+  "verdict-not_supported": "Non étayé",
+  "verdict-omission": "Non étayé : absent de la source",
+  "verdict-partial": "Partiellement étayé",
+  "verdict-source_unavailable": "Source indisponible",
+  "verdict-supported": "Étayé",
+  "verify-again": "Tout revérifier",
+  "verify-all": "Vérifier toutes les références",
+  "verify-rest": "Vérifier le reste ($1)",
+  "worker-died": "sa tâche de fond s’arrête sans cesse, peut-être faute de mémoire",
+  "worker-restarted": "La tâche de fond s’est arrêtée et a été relancée. Vos résultats sont conservés."
+ },
+ "he": {
+  "again": "בדיקה חוזרת",
+  "back": "כל התוצאות",
+  "bundle-failed": "טעינת citeproof נכשלה. יש לבדוק את החיבור או להריץ שוב citeproof install.",
+  "cancel": "ביטול",
+  "cause-abstract_only": "רק התקציר קריא.",
+  "cause-archive_today": "הקישור מוביל ל־archive.today, שנאסר בוויקיפדיה ואינו נקרא.",
+  "cause-archive_toolbar": "הארכיון החזיר דף משלו במקום המקור.",
+  "cause-book": "זהו ספר ללא עותק קריא ברשת. אפשר להדביק את טקסט העמודים המצוטטים.",
+  "cause-bot_wall": "האתר הציג בדיקת רובוטים במקום הדף.",
+  "cause-catalogue_record": "הקישור מוביל לרשומת קטלוג ולא ליצירה. אפשר להדביק את הטקסט המצוטט.",
+  "cause-cookie_wall": "האתר הציג הודעת עוגיות במקום הדף.",
+  "cause-doi_not_found": "ה־DOI אינו קיים.",
+  "cause-empty": "אין בדף טקסט קריא.",
+  "cause-encrypted": "ה־PDF מוגן בסיסמה.",
+  "cause-forbidden": "האתר דחה את הבקשה.",
+  "cause-home_redirect": "הקישור מוביל כעת לדף הבית של האתר.",
+  "cause-host_not_allowed": "האתר אינו ברשימה CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "האתר החזיר שגיאה.",
+  "cause-invalid_url": "הקישור אינו כתובת תקינה.",
+  "cause-login_wall": "האתר הציג טופס כניסה במקום הדף.",
+  "cause-no_link": "אין בהערה קישור למקור.",
+  "cause-not_found": "הדף כבר אינו קיים.",
+  "cause-partly_scanned": "חלק מעמודי ה־PDF הם תמונות ללא טקסט.",
+  "cause-paywall": "רק הפתיחה קריאה; השאר מאחורי חומת תשלום.",
+  "cause-private_address": "הקישור מוביל לרשת פרטית, שלעולם אינה נקראת.",
+  "cause-rate_limited": "האתר ביקש פחות בקשות. יש לנסות מאוחר יותר.",
+  "cause-redirect_loop": "הקישור מפנה הלאה בלי סוף.",
+  "cause-robots": "קובץ robots.txt של האתר אוסר על תוכנות לקרוא את הדף.",
+  "cause-scanned": "ה־PDF הוא סריקה ללא טקסט.",
+  "cause-script_shell": "אין בדף טקסט עד שהסקריפטים שלו רצים.",
+  "cause-soft_404": "האתר מודיע שהדף אינו קיים.",
+  "cause-timeout": "האתר לא ענה בזמן.",
+  "cause-too_large": "הקובץ גדול מהמותר.",
+  "cause-undecodable": "לא ניתן לפענח את תווי הדף.",
+  "cause-unreachable": "לא ניתן להגיע לאתר.",
+  "cause-unreadable": "הקובץ פגום או שקריאתו ארכה מדי.",
+  "cause-unsupported_type": "הקובץ אינו דף אינטרנט, PDF או טקסט.",
+  "checked-on": "נבדק בתאריך $1.",
+  "checking-judge": "הטענה נבדקת מול הקטעים האלה…",
+  "checking-source": "המקור נקרא…",
+  "checking-together": "ההערות הסמוכות נבדקות יחד…",
+  "click-kept": "$1 תיבדק מיד לאחר מכן.",
+  "close": "סגירה",
+  "confidence": "רמת ביטחון: $1%",
+  "confidence-against": "הביטחון שהטענה אינה נתמכת במלואה: $1%",
+  "confidence-parts": "רמת ביטחון: ציטוטים מהמקור מכריעים $1 מתוך $2 חלקים.",
+  "copied": "הועתק ללוח.",
+  "copy-by-hand": "הדפדפן לא אִפשר העתקה. יש לסמן ולהעתיק את הטקסט:",
+  "copy-plain": "כטקסט פשוט",
+  "copy-tag": "העתקת $1",
+  "copy-wikitext": "העתקת דוח בקוד ויקי",
+  "direction": "rtl",
+  "download-failed": "הורדת Python מ־$1 נכשלה",
+  "edit-page": "עריכת הדף",
+  "edit-section": "עריכת הפסקה",
+  "edit-summary": "הערה $1 נבדקה מול המקור בעזרת citeproof ($2)",
+  "filters": "תוצאות להצגה",
+  "find": "חיפוש במקור",
+  "find-count": "התאמות במקור: $1",
+  "find-no-text": "טקסט המקור אינו זמין. אפשר להדביק אותו או לבדוק שוב.",
+  "heading-citation": "הערת השוליים",
+  "heading-claim": "הטענה",
+  "heading-closest": "הקטעים הקרובים ביותר",
+  "heading-note": "ביאור",
+  "heading-quotes": "מתוך המקור",
+  "heading-results": "תוצאות",
+  "hint": "לחיצה על הערה כמו [1] תראה אם המקור אומר את מה שהערך טוען. אפשר גם לבדוק את כולן.",
+  "hint-none": "אין בדף הזה הערות שוליים.",
+  "judge-local": "נבדק בידי השופט המובנה.",
+  "judge-named": "נבדק בידי $1.",
+  "keys": "מקשים: N לבעיה הבאה, P לקודמת, Esc לחזרה.",
+  "minutes-left": "נותרו כ־$1 דק׳",
+  "model-converting": "המודל של השופט המובנה בהכנה. זה קורה פעם אחת ונמשך פחות מדקה.",
+  "model-downloading": "הפרוקסי מוריד את המודל של השופט המובנה (0.9 ג״ב), פעם אחת בלבד. ההתקדמות מוצגת במסוף שלו.",
+  "model-loading": "המודל של השופט המובנה נטען…",
+  "more": "הצגת עוד ($1)",
+  "no-problems": "אין בעיות להצגה.",
+  "no-webassembly": "WebAssembly כבוי בדפדפן הזה, והכלי זקוק לו. יש לאפשר אותו באתר הזה",
+  "note": "זהו ביאור ולא אסמכתה. אפשר לבדוק את האסמכתאות שבתוכו.",
+  "notice-archive_today": "ההערה מקשרת ל־archive.today, שוויקיפדיה כבר אינה מתירה.",
+  "notice-doi_not_found": "ה־DOI שבהערה אינו קיים.",
+  "notice-retracted": "המאמר הזה נמשך מפרסום.",
+  "open-link": "פתיחת $1",
+  "open-page": "פתיחת ה־PDF בעמוד $1",
+  "open-source": "פתיחת המקור במקום הזה",
+  "order": "סדר",
+  "order-article": "לפי סדר הערך",
+  "order-worst": "החמורות תחילה",
+  "own-copy": "בדיקה מול עותק משלך",
+  "page": "עמוד $1",
+  "part-absent": "לא נמצא",
+  "part-contradicted": "נסתר",
+  "part-supported": "נתמך",
+  "part-unconfirmed": "לא אומת",
+  "paste-check": "בדיקה מול הטקסט הזה",
+  "paste-label": "הדבקת טקסט המקור",
+  "privacy-off": "הרישום כבוי: בדיקות ודירוגים אינם נרשמים.",
+  "privacy-on": "בדיקות ודירוגים נרשמים רק ב־$1, בלי שמך. אפשר לכבות זאת בהגדרות.",
+  "problem-next": "הבעיה הבאה",
+  "problem-previous": "הקודמת",
+  "progress": "נבדקו $1 מתוך $2",
+  "provider-local": "השופט המובנה (אנגלית בלבד)",
+  "provider-proxy": "לפי בחירת הפרוקסי (בלי מפתח)",
+  "proxy-permission": "הדפדפן עשוי לשאול אם האתר רשאי לגשת ליישומים אחרים במכשיר או לרשת המקומית. יש לאשר: כך הדף מתקשר עם הפרוקסי. סירוב קודם אפשר לשנות בהגדרות האתר שליד שורת הכתובת.",
+  "proxy-unreachable": "הפרוקסי של citeproof אינו עונה בכתובת $1. יש להפעיל אותו במסוף ולנסות שוב:",
+  "rating-ask": "האם התוצאה נכונה?",
+  "rating-correct": "תודה. מה התוצאה הנכונה?",
+  "rating-right": "כן",
+  "rating-thanks": "תודה. הדירוג נרשם.",
+  "rating-wrong": "לא",
+  "read-archive": "נקרא מהעותק של Wayback Machine מתאריך $1.",
+  "read-copy": "נקרא מעותק ב־$1.",
+  "read-given": "נקרא מעותק שסיפק העורך.",
+  "read-live": "נקרא מהדף הנוכחי ב־$1.",
+  "reason-incomplete_source": "ייתכן שהחסר נמצא בחלק של המקור שלא ניתן היה לקרוא.",
+  "reason-language": "השופט המובנה קורא רק אנגלית. אפשר להשוות את הקטעים בעצמך או לבחור מודל אחר בהגדרות.",
+  "reason-needs_consent": "המפתח שלך לשירות הזה יעבור דרך הפרוקסי. דבר לא נשלח. כדי לאשר, יש לפתוח את ההגדרות ולשמור.",
+  "reason-no_claim": "אין טקסט לפני ההערה הזאת.",
+  "reason-no_key": "השירות הזה דורש מפתח. יש להוסיף אותו בהגדרות.",
+  "reason-proxy_unreachable": "הפרוקסי לא ענה.",
+  "reason-quotes_not_found": "הציטוטים של השופט אינם במקור, ולכן תשובתו נפסלה.",
+  "report-all": "לכלול גם הערות שלא נכשלו",
+  "report-caution": "הבדיקות נעשו בידי תוכנה ועלולות לטעות. יש לקרוא את המקור לפני שינוי הערך.",
+  "report-combined": "יחד",
+  "report-comments": "הערות",
+  "report-credit": "נוצר בעזרת citeproof; שופט: $1.",
+  "report-link": "מקור",
+  "report-only-failed": "מוצגות רק הערות שנכשלו.",
+  "report-quote": "ציטוט",
+  "report-revision": "הגרסה שנבדקה:",
+  "report-source": "מקור",
+  "report-summary": "סיכום:",
+  "report-title": "דוח אימות מקורות",
+  "report-verdict": "תוצאה",
+  "resize": "רוחב הסרגל",
+  "retry": "ניסיון נוסף",
+  "route-direct": "המפתח נשמר בדפדפן הזה ונשלח ישירות אל $1.",
+  "route-keyless": "$1 אינו דורש מפתח. הפנייה אליו עוברת דרך הפרוקסי ב־$2.",
+  "route-relay": "דף ויקי אינו יכול לפנות אל $1 בעצמו. לאחר השמירה המפתח יעבור דרך הפרוקסי ב־$2, שאינו שומר אותו.",
+  "run-done": "הבדיקה הסתיימה.",
+  "run-halted": "הבדיקה נעצרה.",
+  "save": "שמירה",
+  "scope-paragraph": "הכול מאז ההערה הקודמת",
+  "scope-sentence": "רק המשפט האחרון",
+  "seconds-left": "נותרו כ־$1 שנ׳",
+  "settings": "הגדרות",
+  "settings-bad-proxy": "כתובת הפרוקסי צריכה להיראות כמו http://localhost:8765.",
+  "settings-forget-key": "הסרת המפתח",
+  "settings-keep-open": "להשאיר את הסרגל פתוח בין דפים",
+  "settings-key": "מפתח API",
+  "settings-key-saved": "שמור. הקלדה תחליף אותו.",
+  "settings-logging": "לרשום בדיקות ולאפשר דירוגים",
+  "settings-logging-hint": "הערך, הטענה, הציטוט והתוצאה נשלחים רק אל $1. שמך אינו נשלח.",
+  "settings-model": "מודל",
+  "settings-provider": "שופט",
+  "settings-proxy": "כתובת הפרוקסי",
+  "settings-proxy-hint": "הוא מביא את המקורות. ויקיפדיה מתירה localhost ו־toolforge.org.",
+  "settings-saved": "ההגדרות נשמרו.",
+  "settings-scope": "במה הערה צריכה לתמוך",
+  "start-failed": "הפעלת citeproof נכשלה: $1.",
+  "step-article": "הערך נקרא…",
+  "step-download": "הורדת Python (14 מ״ב, רק בפעם הראשונה)…",
+  "step-proxy": "התחברות לפרוקסי…",
+  "step-start": "הפעלת Python…",
+  "stop": "עצירה",
+  "title": "אימות מקורות",
+  "together": "$1 יחד: $2",
+  "unchecked": "לא נבדק",
+  "unknown-marker": "ההערה נוספה אחרי קריאת הדף. יש לרענן כדי לבדוק אותה.",
+  "update-newer": "לפרוקסי יש גאדג׳ט חדש יותר ($1). יש להריץ שוב citeproof install או לבקש זאת ממתחזק העותק.",
+  "update-other": "לפרוקסי יש בנייה אחרת של הגאדג׳ט, אולי חדשה יותר. הפקודה citeproof install תתאים ביניהן.",
+  "upload-label": "או העלאה כקובץ PDF",
+  "upload-too-large": "גודל הקובץ המרבי הוא $1 מ״ב.",
+  "verdict-contradiction": "לא נתמך: המקור אומר אחרת",
+  "verdict-error": "הבדיקה נכשלה",
+  "verdict-inconclusive": "לא חד־משמעי",
+  "verdict-not_supported": "לא נתמך",
+  "verdict-omission": "לא נתמך: לא מופיע במקור",
+  "verdict-partial": "נתמך חלקית",
+  "verdict-source_unavailable": "המקור אינו זמין",
+  "verdict-supported": "נתמך",
+  "verify-again": "בדיקה חוזרת של הכול",
+  "verify-all": "אימות כל ההערות",
+  "verify-rest": "אימות השאר ($1)",
+  "worker-died": "תהליך הרקע נעצר שוב ושוב, אולי ממחסור בזיכרון",
+  "worker-restarted": "תהליך הרקע נעצר והופעל מחדש. התוצאות נשמרו."
+ },
+ "ru": {
+  "again": "Проверить снова",
+  "back": "Все итоги",
+  "bundle-failed": "Не удалось загрузить citeproof. Проверьте соединение или снова выполните citeproof install.",
+  "cancel": "Отмена",
+  "cause-abstract_only": "Доступна только аннотация.",
+  "cause-archive_today": "Ссылка ведёт на archive.today: он запрещён в Википедии и не запрашивается.",
+  "cause-archive_toolbar": "Архив вернул свою страницу вместо источника.",
+  "cause-book": "Этой книги нет в открытом доступе. Вставьте текст указанных страниц.",
+  "cause-bot_wall": "Вместо страницы сайт показал проверку на робота.",
+  "cause-catalogue_record": "Ссылка ведёт на карточку каталога, а не на текст. Вставьте цитируемый текст.",
+  "cause-cookie_wall": "Вместо страницы сайт показал уведомление о cookie.",
+  "cause-doi_not_found": "Такого DOI не существует.",
+  "cause-empty": "На странице нет читаемого текста.",
+  "cause-encrypted": "PDF защищён паролем.",
+  "cause-forbidden": "Сайт отклонил запрос.",
+  "cause-home_redirect": "Ссылка теперь ведёт на главную страницу сайта.",
+  "cause-host_not_allowed": "Сайта нет в CITEPROOF_ONLY_HOSTS.",
+  "cause-http_error": "Сайт ответил ошибкой.",
+  "cause-invalid_url": "Ссылка не является веб-адресом.",
+  "cause-login_wall": "Вместо страницы сайт показал форму входа.",
+  "cause-no_link": "В сноске нет ссылки на источник.",
+  "cause-not_found": "Страницы больше нет.",
+  "cause-partly_scanned": "Часть страниц PDF — изображения без текста.",
+  "cause-paywall": "Доступно только начало; остальное платно.",
+  "cause-private_address": "Ссылка ведёт в частную сеть, куда запросы не делаются.",
+  "cause-rate_limited": "Сайт просит обращаться реже. Повторите позже.",
+  "cause-redirect_loop": "Ссылка перенаправляет бесконечно.",
+  "cause-robots": "robots.txt сайта запрещает программам читать эту страницу.",
+  "cause-scanned": "PDF — скан без текста.",
+  "cause-script_shell": "Без скриптов на странице нет текста.",
+  "cause-soft_404": "Сайт сообщает, что страницы нет.",
+  "cause-timeout": "Сайт слишком долго не отвечал.",
+  "cause-too_large": "Файл больше допустимого.",
+  "cause-undecodable": "Не удалось распознать кодировку страницы.",
+  "cause-unreachable": "Сайт недоступен.",
+  "cause-unreadable": "Файл повреждён или читался слишком долго.",
+  "cause-unsupported_type": "Это не веб-страница, не PDF и не текст.",
+  "checked-on": "Проверено $1.",
+  "checking-judge": "Утверждение сверяется с этими отрывками…",
+  "checking-source": "Чтение источника…",
+  "checking-together": "Соседние сноски проверяются вместе…",
+  "click-kept": "$1 будет проверена сразу после этого.",
+  "close": "Закрыть",
+  "confidence": "Уверенность: $1%",
+  "confidence-against": "Уверенность, что подтверждено не всё: $1%",
+  "confidence-parts": "Уверенность: цитаты из источника найдены для частей: $1 из $2.",
+  "copied": "Скопировано в буфер обмена.",
+  "copy-by-hand": "Браузер запретил копирование. Выделите и скопируйте этот текст:",
+  "copy-plain": "Простым текстом",
+  "copy-tag": "Скопировать $1",
+  "copy-wikitext": "Скопировать вики-отчёт",
+  "direction": "ltr",
+  "download-failed": "не удалось загрузить Python с $1",
+  "edit-page": "Править страницу",
+  "edit-section": "Править раздел",
+  "edit-summary": "Сноска $1 сверена с источником через citeproof ($2)",
+  "filters": "Какие итоги показывать",
+  "find": "Найти в источнике",
+  "find-count": "Совпадений в источнике: $1",
+  "find-no-text": "Текста источника нет. Вставьте его или проверьте снова.",
+  "heading-citation": "Сноска",
+  "heading-claim": "Утверждение",
+  "heading-closest": "Ближайшие отрывки",
+  "heading-note": "Примечание",
+  "heading-quotes": "Из источника",
+  "heading-results": "Итоги",
+  "hint": "Нажмите на сноску вроде [1], чтобы узнать, подтверждает ли источник статью, или проверьте все.",
+  "hint-none": "На этой странице нет сносок.",
+  "judge-local": "Оценено встроенной моделью.",
+  "judge-named": "Оценено моделью $1.",
+  "keys": "Клавиши: N — следующая проблема, P — предыдущая, Esc — назад.",
+  "minutes-left": "осталось около $1 мин",
+  "model-converting": "Подготовка встроенной модели. Это делается один раз и занимает меньше минуты.",
+  "model-downloading": "Прокси загружает встроенную модель (0,9 ГБ). Это делается один раз; ход виден в его терминале.",
+  "model-loading": "Запуск встроенной модели…",
+  "more": "Показать ещё ($1)",
+  "no-problems": "Проблем нет.",
+  "no-webassembly": "в браузере отключён WebAssembly, а он нужен citeproof. Разрешите его для этого сайта",
+  "note": "Это примечание, а не ссылка на источник. Сноски внутри него можно проверить.",
+  "notice-archive_today": "Сноска ведёт на archive.today, запрещённый в Википедии.",
+  "notice-doi_not_found": "DOI из этой сноски не существует.",
+  "notice-retracted": "Эта статья отозвана.",
+  "open-link": "Открыть $1",
+  "open-page": "Открыть PDF на странице $1",
+  "open-source": "Открыть источник на этом месте",
+  "order": "Порядок",
+  "order-article": "Как в статье",
+  "order-worst": "Сначала худшие",
+  "own-copy": "Сверить со своей копией",
+  "page": "Страница $1",
+  "part-absent": "Не найдено",
+  "part-contradicted": "Опровергнуто",
+  "part-supported": "Подтверждено",
+  "part-unconfirmed": "Не проверено",
+  "paste-check": "Сверить с этим текстом",
+  "paste-label": "Вставьте текст источника",
+  "privacy-off": "Журнал выключен: проверки и оценки не записываются.",
+  "privacy-on": "Проверки и оценки записываются только на $1, без вашего имени. Это отключается в настройках.",
+  "problem-next": "Далее",
+  "problem-previous": "Назад",
+  "progress": "Проверено $1 из $2",
+  "provider-local": "Встроенная модель (только английский)",
+  "provider-proxy": "По выбору прокси (без ключа)",
+  "proxy-permission": "Браузер может спросить, можно ли этому сайту обращаться к другим приложениям на устройстве или к локальной сети. Разрешите: так страница связывается с прокси. Прежний отказ можно отменить в настройках сайта рядом с адресной строкой.",
+  "proxy-unreachable": "Прокси citeproof не отвечает по адресу $1. Запустите его в терминале и повторите:",
+  "rating-ask": "Итог верен?",
+  "rating-correct": "Спасибо. А как должно быть?",
+  "rating-right": "Да",
+  "rating-thanks": "Спасибо. Оценка записана.",
+  "rating-wrong": "Нет",
+  "read-archive": "Прочитана копия Wayback Machine от $1.",
+  "read-copy": "Прочитана копия на $1.",
+  "read-given": "Прочитана копия, предоставленная редактором.",
+  "read-live": "Прочитана текущая страница на $1.",
+  "reason-incomplete_source": "Недостающее может быть в той части источника, которую не удалось прочитать.",
+  "reason-language": "Встроенная модель читает только по-английски. Сравните отрывки сами или выберите другую модель в настройках.",
+  "reason-needs_consent": "Ваш ключ этой службы прошёл бы через прокси. Ничего не отправлено. Чтобы разрешить, откройте настройки и сохраните их.",
+  "reason-no_claim": "Перед этой сноской нет текста.",
+  "reason-no_key": "Этой службе нужен ключ. Добавьте его в настройках.",
+  "reason-proxy_unreachable": "Прокси не ответил.",
+  "reason-quotes_not_found": "Цитат модели нет в источнике, поэтому её ответ отброшен.",
+  "report-all": "Включить сноски без замечаний",
+  "report-caution": "Проверку выполнила программа, и она может ошибаться. Прочитайте источник, прежде чем править статью.",
+  "report-combined": "вместе",
+  "report-comments": "Комментарии",
+  "report-credit": "Сделано в citeproof; модель: $1.",
+  "report-link": "источник",
+  "report-only-failed": "Перечислены только сноски с замечаниями.",
+  "report-quote": "Цитата",
+  "report-revision": "Проверенная версия:",
+  "report-source": "Источник",
+  "report-summary": "Сводка:",
+  "report-title": "Отчёт о проверке сносок",
+  "report-verdict": "Итог",
+  "resize": "Ширина панели",
+  "retry": "Повторить",
+  "route-direct": "Ключ хранится в этом браузере и отправляется напрямую в $1.",
+  "route-keyless": "Для $1 ключ не нужен. Запросы идут через прокси $2.",
+  "route-relay": "Вики-страница не может сама обратиться к $1. После сохранения ваш ключ пойдёт через прокси $2, который его не хранит.",
+  "run-done": "Проверка завершена.",
+  "run-halted": "Проверка остановлена.",
+  "save": "Сохранить",
+  "scope-paragraph": "Всё после предыдущей сноски",
+  "scope-sentence": "Только последнее предложение",
+  "seconds-left": "осталось около $1 с",
+  "settings": "Настройки",
+  "settings-bad-proxy": "Адрес прокси должен выглядеть как http://localhost:8765.",
+  "settings-forget-key": "Удалить ключ",
+  "settings-keep-open": "Не закрывать панель при переходе",
+  "settings-key": "Ключ API",
+  "settings-key-saved": "Сохранён. Введите новый для замены.",
+  "settings-logging": "Записывать проверки и разрешить оценки",
+  "settings-logging-hint": "Статья, утверждение, цитата и итог уходят только на $1. Ваше имя не передаётся.",
+  "settings-model": "Модель",
+  "settings-provider": "Кто проверяет",
+  "settings-proxy": "Адрес прокси",
+  "settings-proxy-hint": "Он загружает источники. Википедия разрешает localhost и toolforge.org.",
+  "settings-saved": "Настройки сохранены.",
+  "settings-scope": "Что должна подтверждать сноска",
+  "start-failed": "Не удалось запустить citeproof: $1.",
+  "step-article": "Чтение статьи…",
+  "step-download": "Загрузка Python (14 МБ, только в первый раз)…",
+  "step-proxy": "Соединение с прокси…",
+  "step-start": "Запуск Python…",
+  "stop": "Остановить",
+  "title": "Проверить источники",
+  "together": "$1 вместе: $2",
+  "unchecked": "Не проверено",
+  "unknown-marker": "Эта сноска появилась после чтения страницы. Обновите страницу, чтобы проверить её.",
+  "update-newer": "У прокси есть более новый гаджет ($1). Снова выполните citeproof install или попросите об этом владельца вашей копии.",
+  "update-other": "У прокси другая сборка гаджета, возможно новее. Команда citeproof install их согласует.",
+  "upload-label": "Или загрузите его в PDF",
+  "upload-too-large": "Файл должен быть не больше $1 МБ.",
+  "verdict-contradiction": "Не подтверждено: в источнике иначе",
+  "verdict-error": "Сбой проверки",
+  "verdict-inconclusive": "Неясно",
+  "verdict-not_supported": "Не подтверждено",
+  "verdict-omission": "Не подтверждено: в источнике нет",
+  "verdict-partial": "Подтверждено частично",
+  "verdict-source_unavailable": "Источник недоступен",
+  "verdict-supported": "Подтверждено",
+  "verify-again": "Проверить всё заново",
+  "verify-all": "Проверить все сноски",
+  "verify-rest": "Проверить остальные ($1)",
+  "worker-died": "фоновый процесс всё время останавливается, возможно из-за нехватки памяти",
+  "worker-restarted": "Фоновый процесс остановился и был перезапущен. Итоги сохранены."
+ }
 },
-styles: `/* Colours are Codex design tokens, with their light values for wikis that lack them. */
-html.citeproof-open body { margin-right: min(400px, 40vw); }
-#citeproof-sidebar {
-	position: fixed; inset: 0 0 0 auto; z-index: 150; box-sizing: border-box; width: min(400px, 40vw);
-	overflow-y: auto; overscroll-behavior: contain; overflow-wrap: anywhere;
-	border-left: 1px solid var(--border-color-subtle, #c8ccd1);
-	background: var(--background-color-base, #fff); color: var(--color-base, #202122);
-	font: 14px/1.5 sans-serif;
+styles: `/* Colours are Codex design tokens. A wiki that lacks them gets their values, light or dark. */
+:root {
+	--citeproof-page: var(--background-color-base, light-dark(#fff, #101418));
+	--citeproof-panel: var(--background-color-neutral-subtle, light-dark(#f8f9fa, #202122));
+	--citeproof-text: var(--color-base, light-dark(#202122, #eaecf0));
+	--citeproof-subtle: var(--color-subtle, light-dark(#54595d, #a2a9b1));
+	--citeproof-line: var(--border-color-subtle, light-dark(#c8ccd1, #54595d));
+	--citeproof-border: var(--border-color-interactive, #72777d);
+	--citeproof-blue: var(--color-progressive, light-dark(#36c, #88a3e8));
+	--citeproof-blue-fill: var(--background-color-progressive-subtle, light-dark(#e0e9fb, #233566));
+	--citeproof-green: var(--color-success, light-dark(#177860, #2cb491));
+	--citeproof-green-fill: var(--background-color-success-subtle, light-dark(#dff2eb, #132821));
+	--citeproof-amber: var(--color-warning, light-dark(#886425, #ca982e));
+	--citeproof-amber-fill: var(--background-color-warning-subtle, light-dark(#fdf2d5, #2d2212));
+	--citeproof-red: var(--color-error, light-dark(#bf3c2c, #fd7865));
+	--citeproof-red-fill: var(--background-color-error-subtle, light-dark(#ffe9e5, #3c1a13));
+	--citeproof-room: min(var(--citeproof-width), 60vw);
 }
-#citeproof-sidebar > header {
-	position: sticky; top: 0; display: flex; align-items: center; justify-content: space-between; padding: 8px 8px 8px 16px;
-	border-bottom: 1px solid var(--border-color-subtle, #c8ccd1); background: inherit; font-size: 16px;
-}
-#citeproof-sidebar > div:not(:empty) { margin: 16px; }
-#citeproof-sidebar p { margin: 8px 0; }
-#citeproof-sidebar h3 {
-	margin: 16px 0 4px; padding: 0; color: var(--color-subtle, #54595d); font: bold 13px/1.5 sans-serif;
-}
-#citeproof-sidebar a { color: var(--color-progressive, #36c); }
-#citeproof-sidebar progress { width: 100%; accent-color: var(--color-progressive, #36c); }
-#citeproof-sidebar pre { margin: 8px 0; padding: 8px; white-space: pre-wrap; background: var(--background-color-base, #fff); }
-#citeproof-sidebar blockquote {
-	margin: 8px 0; padding: 8px 12px; border: 0; border-inline-start: 3px solid var(--border-color-subtle, #c8ccd1);
-	background: var(--background-color-neutral-subtle, #f8f9fa); color: var(--color-subtle, #54595d); white-space: pre-line;
-}
-#citeproof-sidebar blockquote footer { margin-top: 4px; font-size: 13px; }
-#citeproof-sidebar mark { background: var(--background-color-progressive-subtle, #dce6fb); color: var(--color-base, #202122); }
-#citeproof-sidebar textarea {
-	display: block; box-sizing: border-box; width: 100%; height: 7em; margin: 4px 0 8px; padding: 8px; font: inherit;
-	border: 1px solid var(--border-color-interactive, #72777d); border-radius: 2px; background: none; color: inherit;
-}
-.citeproof-close { width: 32px; height: 32px; border: 0; background: none; color: inherit; font-size: 22px; cursor: pointer; }
-.citeproof-button {
-	min-height: 32px; padding: 0 12px; border: 1px solid var(--border-color-interactive, #72777d); border-radius: 2px;
-	background: var(--background-color-interactive-subtle, #f8f9fa); color: inherit; font: inherit; font-weight: bold; cursor: pointer;
-}
-.citeproof-quiet { color: var(--color-subtle, #54595d); }
-.citeproof-small { color: var(--color-subtle, #54595d); font-size: 13px; }
+.skin-theme-clientpref-night #citeproof-sidebar { color-scheme: dark; }
+.skin-theme-clientpref-os #citeproof-sidebar { color-scheme: light dark; }
+[data-verdict], [data-citeproof] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
+[data-verdict="supported"], [data-citeproof="supported"] { --citeproof-edge: var(--citeproof-green); --citeproof-fill: var(--citeproof-green-fill); }
+[data-verdict="partial"], [data-citeproof="partial"] { --citeproof-edge: var(--citeproof-amber); --citeproof-fill: var(--citeproof-amber-fill); }
+[data-verdict="not_supported"], [data-citeproof="not_supported"] { --citeproof-edge: var(--citeproof-red); --citeproof-fill: var(--citeproof-red-fill); }
 
-.citeproof-verdict, .citeproof-warning, #citeproof-notice:not(:empty) {
-	margin: 12px 0; padding: 4px 12px; border: 1px solid var(--citeproof-edge, var(--border-color-subtle, #a2a9b1));
-	border-radius: 2px; background: var(--citeproof-fill, var(--background-color-notice-subtle, #f1f2f4));
+/* The article makes room. */
+html.citeproof-open body { position: relative; width: auto; margin-inline-end: var(--citeproof-room); }
+html.citeproof-open #mw-content-text { overflow-x: auto; }
+html.citeproof-open :is(.vector-sticky-header-container, .vector-sticky-header, #mw-header-container, #mw-header-hack) {
+	width: auto; inset-inline: 0 var(--citeproof-room);
 }
-.citeproof-verdict strong::before { content: var(--citeproof-sign) " " / ""; color: var(--citeproof-edge); }
-.citeproof-verdict, [data-citeproof] { --citeproof-sign: "?"; }
-[data-verdict="supported"], [data-citeproof="supported"] {
-	--citeproof-sign: "✓"; --citeproof-edge: var(--color-success, #177860);
-	--citeproof-fill: var(--background-color-success-subtle, #dff2eb);
+html.citeproof-open [data-citeproof]::after {
+	content: var(--citeproof-sign) / attr(data-citeproof-name);
+	display: inline-block; min-width: 1.25em; margin-inline: 1px; border-radius: 2px; background: var(--citeproof-fill);
+	color: var(--citeproof-edge); font: bold 1em/1.25 sans-serif; text-align: center; text-indent: 0; cursor: pointer;
 }
-[data-verdict="partial"], [data-citeproof="partial"], .citeproof-warning, #citeproof-notice {
-	--citeproof-sign: "!"; --citeproof-edge: var(--color-warning, #886425);
-	--citeproof-fill: var(--background-color-warning-subtle, #fdf2d5);
+[data-citeproof="supported"] { --citeproof-sign: "✓"; }
+[data-citeproof="partial"] { --citeproof-sign: "◐"; }
+[data-citeproof="not_supported"] { --citeproof-sign: "✗"; }
+[data-citeproof="inconclusive"] { --citeproof-sign: "?"; }
+[data-citeproof="source_unavailable"] { --citeproof-sign: "∅"; }
+[data-citeproof="error"] { --citeproof-sign: "!"; }
+[data-citeproof-covered] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
+html.citeproof-open .citeproof-current { outline: 2px solid var(--citeproof-blue); border-radius: 2px; scroll-margin-top: 25vh; }
+html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(51 102 204 / 22%); }
+
+#citeproof-sidebar {
+	position: fixed; inset-block: 0; inset-inline-end: 0; z-index: 150; box-sizing: border-box; width: var(--citeproof-room);
+	border-inline-start: 1px solid var(--citeproof-line); outline: 0; background: var(--citeproof-page); color: var(--citeproof-text);
+	font: 14px/1.5 sans-serif; overflow-wrap: anywhere; contain: layout style;
+
+	&[hidden] { display: none; }
+	&:not([data-state="ready"]) #citeproof-open-settings { visibility: hidden; }
+	h2, h3, p, ol, ul, blockquote, form { margin: 0; padding: 0; border: 0; color: inherit; font: inherit; }
+	h3 { margin: 16px 0 4px; font-weight: bold; }
+	h3::after { content: none; }
+	p { margin: 4px 0; }
+	ul { padding-inline-start: 20px; list-style: disc; }
+	a { padding: 0; background: none; color: var(--citeproof-blue); text-decoration: none; }
+	a:hover, .citeproof-small a { text-decoration: underline; }
+	pre { margin: 8px 0; padding: 8px; border: 0; background: var(--citeproof-page); color: inherit; white-space: pre-wrap; }
+	progress { display: block; width: 100%; height: 16px; margin: 4px 0; accent-color: var(--citeproof-blue); }
+	summary { display: list-item; margin: 8px 0; color: var(--citeproof-blue); cursor: pointer; }
+	:is(button, summary, a, input[type="checkbox"]):focus-visible { outline: 2px solid var(--citeproof-blue); outline-offset: 1px; }
+	:is(.cdx-text-input, .cdx-text-area, .cdx-select) { min-width: 0; }
+	.cdx-button { max-width: 100%; white-space: normal; overflow-wrap: normal; }
+	textarea { height: 7em; }
+	input[type="file"] { max-width: 100%; color: inherit; font: inherit; }
+
+	#citeproof-panel { display: flex; flex-direction: column; height: 100%; text-align: start; }
+	#citeproof-head { display: flex; align-items: center; padding-block: 8px; padding-inline: 16px 8px; border-bottom: 1px solid var(--citeproof-line); }
+	#citeproof-head h2 { flex: 1; font-size: 16px; font-weight: bold; }
+	#citeproof-close { width: 32px; padding: 0; font-size: 22px; font-weight: normal; line-height: 1; }
+	#citeproof-resize { position: absolute; inset-block: 0; inset-inline-start: -3px; width: 7px; cursor: col-resize; touch-action: none; }
+	#citeproof-resize:is(:hover, :focus-visible) { outline: 0; background: var(--citeproof-blue); opacity: .6; }
+	#citeproof-live { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+	#citeproof-status:not(:empty) { margin: 16px; }
+	#citeproof-notice:not(:empty) { flex: none; max-height: 40%; margin: 12px 16px 0; overflow-y: auto; }
+	#citeproof-view { flex: 1; padding: 0 16px; outline: 0; overflow-y: auto; overscroll-behavior: contain; }
+	#citeproof-bar { padding-top: 4px; }
+
+	.citeproof-row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 8px; margin: 8px 0; }
+	.citeproof-apart { justify-content: space-between; margin-top: 16px; }
+	.citeproof-apart h3 { margin: 0; }
+	.citeproof-small, .citeproof-legend { color: var(--citeproof-subtle); font-size: 13px; }
+	.citeproof-field { margin: 12px 0 8px; }
+	.citeproof-field label > span { display: block; margin-bottom: 4px; font-weight: bold; }
+	.citeproof-field .cdx-select { width: 100%; }
+	.citeproof-check { display: flex; align-items: center; gap: 8px; min-height: 28px; }
+	.citeproof-check input { flex: none; width: 18px; height: 18px; margin: 0; appearance: auto; accent-color: #36c; }
+	.citeproof-sign { display: inline-block; min-width: 1.35em; color: var(--citeproof-edge); font-weight: bold; }
+	.citeproof-warning, #citeproof-notice:not(:empty) {
+		padding: 8px 12px; border: 1px solid var(--citeproof-amber); border-radius: 2px; background: var(--citeproof-amber-fill);
+	}
+	.citeproof-warning { margin: 8px 0; }
+
+	/* The list */
+	.citeproof-shares { display: flex; gap: 2px; height: 6px; margin: 12px 0; }
+	.citeproof-shares i { border-radius: 1px; background: var(--citeproof-edge); }
+	.citeproof-chip {
+		padding: 2px 10px; border: 1px solid var(--citeproof-edge); border-radius: 99px; background: var(--citeproof-fill);
+		color: inherit; font: inherit; font-size: 13px; cursor: pointer;
+	}
+	.citeproof-chip[aria-pressed="false"] { border: 1px dashed var(--citeproof-border); background: none; color: var(--citeproof-subtle); text-decoration: line-through; }
+	#citeproof-list { margin: 0 -16px 8px; border-top: 1px solid var(--citeproof-line); list-style: none; }
+	#citeproof-list li { margin: 0; border-bottom: 1px solid var(--citeproof-line); }
+	#citeproof-list button {
+		display: block; width: 100%; padding: 8px 16px; border: 0; background: none; color: inherit; font: inherit; text-align: start;
+		outline-offset: -2px; cursor: pointer;
+	}
+	#citeproof-list button:hover { background: var(--citeproof-panel); }
+	#citeproof-list button > span { display: block; }
+	#citeproof-list .citeproof-head bdi { color: var(--citeproof-blue); }
+	#citeproof-report {
+		position: sticky; bottom: 0; margin: 12px -16px 0; padding: 4px 16px 8px; border-top: 1px solid var(--citeproof-line);
+		background: var(--citeproof-page);
+	}
+	#citeproof-view:has(#citeproof-report) { scroll-padding-bottom: 96px; }
+
+	/* The card */
+	.citeproof-navigation { display: flex; flex-wrap: wrap; justify-content: space-between; margin: 8px -16px; padding: 4px 8px 0; border-top: 1px solid var(--citeproof-line); }
+	.citeproof-navigation .cdx-button { padding-inline: 8px; }
+	.citeproof-verdict, .citeproof-waiting { padding: 8px 12px; border: 1px solid var(--citeproof-edge, var(--citeproof-line)); border-radius: 2px; background: var(--citeproof-fill); }
+	.citeproof-verdict .citeproof-head { font-size: 16px; }
+	.citeproof-waiting { color: var(--citeproof-subtle); }
+	.citeproof-together { margin: 8px 0; padding: 0 12px; border: 1px solid var(--citeproof-edge); border-radius: 2px; }
+	.citeproof-together summary { color: inherit; }
+	.citeproof-claim { line-height: 1.75; }
+	:is([data-part], [data-key]) { text-decoration: underline dotted var(--citeproof-subtle); text-underline-offset: 4px; }
+	:is([data-part="supported"], [data-key="supported"]) { text-decoration: underline solid var(--citeproof-green); }
+	:is([data-part="absent"], [data-key="absent"]) { background: var(--citeproof-amber-fill); text-decoration: underline wavy var(--citeproof-amber); }
+	:is([data-part="contradicted"], [data-key="contradicted"]) { background: var(--citeproof-red-fill); text-decoration: underline double var(--citeproof-red); }
+	.citeproof-legend { display: flex; flex-wrap: wrap; gap: 4px 12px; font-size: 12px; }
+	blockquote { margin: 8px 0; padding: 4px 12px; border-inline-start: 3px solid var(--citeproof-line); background: var(--citeproof-panel); }
+	blockquote p { color: var(--citeproof-subtle); white-space: pre-line; }
+	mark { background: var(--citeproof-blue-fill); color: var(--citeproof-text); }
+	#citeproof-find { margin: 12px 0; }
+	#citeproof-rating { margin: 12px -16px 0; padding: 4px 16px 12px; border-top: 1px solid var(--citeproof-line); }
 }
-[data-verdict="not_supported"], [data-citeproof="not_supported"] {
-	--citeproof-sign: "✗"; --citeproof-edge: var(--color-error, #bf3c2c);
-	--citeproof-fill: var(--background-color-error-subtle, #ffe9e5);
+
+/* Codex's widgets, for a wiki that has no module "codex-styles". */
+#citeproof-sidebar.citeproof-plain {
+	:is(.cdx-button, .cdx-select, .cdx-text-input__input, .cdx-text-area__textarea) {
+		box-sizing: border-box; min-height: 32px; margin: 0; padding: 4px 8px; border: 1px solid var(--citeproof-border); border-radius: 2px;
+		background: var(--citeproof-page); color: inherit; font: inherit;
+	}
+	:is(.cdx-text-input__input, .cdx-text-area__textarea) { display: block; width: 100%; }
+	:is(.cdx-select, .cdx-text-input__input, .cdx-text-area__textarea):focus { border-color: var(--citeproof-blue); outline: 1px solid var(--citeproof-blue); }
+	::placeholder { color: var(--citeproof-subtle); }
+	.cdx-select { appearance: auto; }
+	.cdx-button { padding: 4px 12px; background: var(--citeproof-panel); font-weight: bold; cursor: pointer; }
+	.cdx-button:hover { background: var(--citeproof-blue-fill); }
+	.cdx-button--weight-primary, .cdx-button--weight-primary:hover { border-color: #36c; background: #36c; color: #fff; }
+	.cdx-button--weight-quiet { border-color: transparent; background: none; }
+	.cdx-button--weight-quiet.cdx-button--action-progressive { color: var(--citeproof-blue); }
+	.cdx-button.cdx-button:disabled { background: none; color: var(--citeproof-border); cursor: default; }
+	.citeproof-navigation .cdx-button { padding-inline: 8px; }
 }
-[data-citeproof]::after { content: var(--citeproof-sign); color: var(--citeproof-edge, var(--color-subtle, #54595d)); font-weight: bold; }
-html:not(.citeproof-open) [data-citeproof]::after { content: none; }
-[data-part="absent"] { text-decoration: underline wavy var(--color-warning, #886425); text-underline-offset: 3px; }
-[data-part="contradicted"] { text-decoration: underline double var(--color-error, #bf3c2c); text-underline-offset: 3px; }
-html.citeproof-open .citeproof-current { outline: 2px solid var(--color-progressive, #36c); border-radius: 2px; }
-html.citeproof-open ::highlight(citeproof-claim) { background-color: var(--background-color-progressive-subtle, #dce6fb); }
 
 @media (max-width: 720px) {
-	html.citeproof-open body { margin-right: 0; padding-bottom: 50vh; }
-	#citeproof-sidebar { inset: auto 0 0; width: auto; height: 50vh; border-left: 0; border-top: 1px solid var(--border-color-subtle, #c8ccd1); }
+	:root { --citeproof-room: 0px; }
+	html.citeproof-open { scroll-padding-bottom: 55vh; }
+	html.citeproof-open body { height: auto; padding-bottom: 55vh; }
+	#citeproof-sidebar {
+		inset: auto 0 0; width: auto; height: 55vh; border: 0; border-top: 1px solid var(--citeproof-line);
+		#citeproof-head { padding-block: 2px; }
+		#citeproof-resize { display: none; }
+		#citeproof-report { position: static; }
+	}
+}
+@media print {
+	:root { --citeproof-room: 0px; }
+	#citeproof-sidebar { display: none; }
 }
 `,
 workerScript: `// Runs in the worker: starts Pyodide from files that match their hashes, and hands over to Python.
-self.onmessage = async ({ data: { base, hashes, files, messages } }) => {
+self.onmessage = async ({ data: { base, precompiled, lock, hashes, files, noDownload, setup } }) => {
 	const plainFetch = self.fetch;
+	const fail = (error) => self.postMessage({ failed: error.message || String(error) });
+	const get = (name, integrity) => plainFetch(base + name, { integrity }).then((reply) => (reply.ok ? reply.blob() : Promise.reject()));
+	if (navigator.locks) {
+		navigator.locks.request(lock, () => new Promise(() => self.postMessage({ locked: true })));
+	}
 	try {
 		const downloads = new Map(await Promise.all(Object.entries(hashes).map(async ([ name, integrity ]) => {
-			const reply = await plainFetch(base + name, { integrity }).catch(() => {
-				throw new Error(JSON.parse(messages)['download-failed'].replace('$1', new URL(base).host));
-			});
-			return [ base + name, await reply.blob() ];
+			const faster = precompiled && name === 'python_stdlib.zip' && await get(precompiled).catch(() => null);
+			return [ base + name, faster || await get(name, integrity).catch(() => Promise.reject(noDownload)) ];
 		})));
 		self.postMessage({ step: 'step-start' });
-		// Pyodide does not notice when this fails.
-		await WebAssembly.compile(new Uint8Array([ 0, 97, 115, 109, 1, 0, 0, 0 ]));
 		const load = (name) => import(URL.createObjectURL(new Blob([ downloads.get(base + name) ], { type: 'text/javascript' })));
 		const [ { loadPyodide }, core ] = await Promise.all([ load('pyodide.mjs'), load('pyodide.asm.mjs') ]);
 		self.fetch = async (url) => new Response(downloads.get(String(url)), { headers: { 'content-type': 'application/wasm' } });
 		const pyodide = await loadPyodide({ indexURL: base, createPyodideModule: core.default });
 		self.fetch = plainFetch;
+		self.addEventListener('unhandledrejection', ({ reason }) => reason && reason.pyodide_fatal_error && fail(reason));
 		for (const [ path, source ] of Object.entries(files)) {
 			pyodide.FS.mkdirTree('/home/pyodide/' + path.replace(/\\/[^/]*$/, ''));
 			pyodide.FS.writeFile('/home/pyodide/' + path, source);
 		}
-		pyodide.pyimport('citeproof_gadget.worker.main').main(messages);
+		pyodide.pyimport('citeproof_gadget.worker.main').main(setup);
 	} catch (error) {
-		self.postMessage({ failed: error.message });
+		fail(error);
 	}
 };
 `,
@@ -307,79 +1579,128 @@ __all__: list[str] = []
 
 from browser import window
 
+from citeproof_gadget.page.drawing import closest
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SHOW_TEXT = 4
-_BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, div"
-_NOT_WORDS = ".reference, .mw-ref, .noprint, .mw-editsection, style"
+_SHOW_TEXT, _FOLLOWING = 4, 4
+_BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, h2, h3, h4, div"
+_NOT_WORDS = ":is(.reference, .mw-ref, .noprint, .mw-editsection, style, math)"
+# Spacing and separators differ between the page and the claim.
+_GAPS = " \\t\\n\\u00a0\\u00ad\\u2009\\u200a\\u200b\\u200e\\u200f\\u202f\\u2060\\u3000;^"
 
 
 class Article:
     def __init__(self, marker_selector: str) -> None:
         self.marker_selector = marker_selector
+        self.markers: Any = []
         self.current: Any = None
 
-    def describe(self) -> "dict[str, str]":
-        document = window.document
-        for number, marker in enumerate(document.querySelectorAll(f":is({self.marker_selector}):not([id])")):
+    def describe(self) -> "dict[str, Any]":
+        document, content = window.document, window.document.getElementById("mw-content-text")
+        for number, marker in enumerate(content.querySelectorAll(f":is({self.marker_selector}):not([id])")):
             marker.id = f"cite_ref-citeproof-{number}"
-        config = window.mw.config if hasattr(window, "mw") else None
+        self.markers = content.querySelectorAll(self.marker_selector)
+        if not hasattr(window, "mw"):
+            title = document.getElementById("firstHeading").textContent
+            return {"html": content.outerHTML, "title": title, "name": title}
+        get = window.mw.config.get
+        is_article = get("wgNamespaceNumber") != 2
         return {
-            "html": document.getElementById("mw-content-text").outerHTML,
-            "title": config.get("wgTitle") if config else document.getElementById("firstHeading").textContent,
-            "language": config.get("wgPageContentLanguage") if config else "",
+            "html": content.outerHTML,
+            "title": get("wgTitle") if is_article else get("wgTitle").rpartition("/")[2],
+            "name": get("wgPageName").replace("_", " "),
+            "language": get("wgPageContentLanguage"),
+            "revision": get("wgRevisionId"),
+            "script": window.location.origin + get("wgScript"),
+            "wiki": get("wgDBname"),
         }
+
+    def has_changed(self) -> bool:
+        now = window.document.getElementById("mw-content-text").querySelectorAll(self.marker_selector)
+        return bool(now.length != len(self.markers) or (now.length and not self.markers[0].isConnected))
 
     def point_at(self, marker: "Any") -> None:
         if self.current is not None:
             self.current.classList.remove("citeproof-current")
         self.current = marker
-        marker.classList.add("citeproof-current")
+        if hasattr(window, "Highlight"):
+            window.CSS.highlights.delete("citeproof-claim")
+        if marker is not None:
+            marker.classList.add("citeproof-current")
 
-    def mark(self, marker_id: str, verdict: str) -> None:
-        window.document.getElementById(marker_id).setAttribute("data-citeproof", verdict)
+    def section_of(self, marker: "Any") -> "str | None":
+        """The number in the nearest edit link above. A page that has none, such as an old revision, gives None."""
+        links = window.document.querySelectorAll("#mw-content-text .mw-editsection a[href*='section=']")
+        for index in range(links.length - 1, -1, -1):
+            if links[index].compareDocumentPosition(marker) & _FOLLOWING:
+                number = window.URL.new(links[index].href).searchParams.get("section")
+                return number if number and number.isdigit() else None
+        return "0" if links.length else None
+
+    def mark(self, marker_id: str, verdict: str, name: str, is_covered: bool) -> None:
+        marker = window.document.getElementById(marker_id)
+        if marker and verdict:
+            marker.setAttribute("data-citeproof", verdict)
+            marker.setAttribute("data-citeproof-name", name)
+            marker.toggleAttribute("data-citeproof-covered", is_covered)
+        elif marker:
+            marker.removeAttribute("data-citeproof")
 
     def highlight(self, marker_id: str, text: str) -> None:
         """Paint the claim's words, without changing the article's elements."""
-        if not hasattr(window, "Highlight"):
+        marker = window.document.getElementById(marker_id)
+        if not marker or not hasattr(window, "Highlight"):
             return
-        window.CSS.highlights.delete("citeproof-claim")
-        letters, places = _letters_before(window.document.getElementById(marker_id))
-        wanted = "".join(filter(_counts, text))
-        start = letters.rfind(wanted)
+        nodes = _text_before(marker)
+        pieces = [_letters(node.data) for node in nodes]
+        wanted = _letters(text)
+        start = "".join(pieces).rfind(wanted)
+        words = window.document.createRange()
         if wanted and start >= 0:
-            last, offset = places[start + len(wanted) - 1]
-            words = window.document.createRange()
-            words.setStart(*places[start])
-            words.setEnd(last, offset + 1)
-            window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
+            words.setStart(*_place(nodes, pieces, start, False))
+            words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
+        elif nodes and (start := "".join(pieces).rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
+            words.setStart(*_place(nodes, pieces, min(start, len("".join(pieces)) - 1), False))
+            words.setEndBefore(marker)
+        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
 
 
-def _letters_before(marker: "Any") -> "tuple[str, list[tuple[Any, int]]]":
-    """The letters of the marker's block up to it, and each one's text node and offset."""
-    letters: list[str] = []
-    places = []
-    walker = window.document.createTreeWalker(marker.closest(_BLOCKS), _SHOW_TEXT)
+def _text_before(marker: "Any") -> "list[Any]":
+    """The text nodes of the marker's block, up to it. A marker alone in its cell vouches for its row."""
+    nodes = []
+    walker = window.document.createTreeWalker(closest(marker, "blockquote") or closest(marker, _BLOCKS), _SHOW_TEXT)
     while walker.nextNode() and not marker.contains(walker.currentNode):
         node = walker.currentNode
-        if node.parentElement.matches(f":is({_NOT_WORDS}), :is({_NOT_WORDS}) *"):
-            continue
-        offset = 0  # in UTF-16 units, as the DOM counts
-        for char in node.data:
-            if _counts(char):
-                letters.append(char)
-                places.append((node, offset))
-            offset += 2 if ord(char) > 0xFFFF else 1
-    return "".join(letters), places
+        if not closest(node.parentElement, _NOT_WORDS) and _letters(node.data):
+            nodes.append(node)
+    return nodes
 
 
-def _counts(char: str) -> bool:
-    """Spacing and separators differ between the page and the claim."""
-    return char not in " \\t\\n\\u00a0\\u00ad\\u2009\\u200b\\u200e\\u200f\\u202f\\u2060;^"
+def _letters(text: str) -> str:
+    for gap in _GAPS:
+        text = text.replace(gap, "")
+    return text
+
+
+def _place(nodes: "list[Any]", pieces: "list[str]", index: int, is_after: bool) -> "tuple[Any, int]":
+    """The node and offset of one of the letters."""
+    at = 0
+    while index >= len(pieces[at]):
+        index, at = index - len(pieces[at]), at + 1
+    node = nodes[at]
+    low, high = 1, node.length  # in UTF-16 units, as the DOM counts
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if len(_letters(node.substringData(0, middle))) > index else (middle + 1, high)
+    return node, low if is_after else low - 1
 `,
-"citeproof_gadget/page/drawing.py": `"""Builds elements from the worker's view trees. Text only ever becomes text nodes, so no source can inject markup."""
+"citeproof_gadget/page/drawing.py": `"""Brings the sidebar's elements up to date with the worker's HTML, in which all text is already escaped.
+
+Only what differs is touched, so that focus, scrolling, typed text and a click in progress survive a redraw.
+"""
 
 from browser import window
 
@@ -387,64 +1708,212 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_ELEMENT = 1
 
-def draw(tree: "Any") -> "Any":
-    if isinstance(tree, str):
-        return window.document.createTextNode(tree)
-    element = window.document.createElement(tree.tag)
-    for name, value in tree.attributes:
-        element.setAttribute(name, value)
-    for child in tree.children:
-        element.appendChild(draw(child))
-    return element
+
+def draw(root: "Any", html: str) -> None:
+    template = window.document.createElement("template")
+    template.innerHTML = html
+    _match_children(root, template.content)
+
+
+def closest(element: "Any", selector: str) -> "Any":
+    """Brython's \`closest\` raises when there is none."""
+    return element.closest(selector) if element.matches(f"{selector}, :is({selector}) *") else None
+
+
+def _match_children(old: "Any", new: "Any") -> None:
+    """Children with an id are paired by it, and the others by their order."""
+    wanted = list(new.childNodes)
+    ids = {_id(node) for node in wanted}
+    named = {}
+    for node in list(old.children):
+        if node.id in ids:
+            named[node.id] = node
+        elif node.id:
+            node.remove()
+    cursor = old.firstChild
+    for node in wanted:
+        is_alike = cursor and not _id(cursor) and cursor.nodeName == node.nodeName
+        match = named.get(node.id) if _id(node) else cursor if is_alike else None
+        if match is None:
+            old.insertBefore(node, cursor)
+            continue
+        if match.isSameNode(cursor):
+            cursor = cursor.nextSibling
+        else:
+            old.insertBefore(match, cursor)
+        if not match.isEqualNode(node):
+            _match(match, node)
+    while cursor:
+        extra, cursor = cursor, cursor.nextSibling
+        extra.remove()
+
+
+def _match(old: "Any", new: "Any") -> None:
+    if old.nodeType != _ELEMENT:
+        old.nodeValue = new.nodeValue
+        return
+    for name in {*old.getAttributeNames(), *new.getAttributeNames()} - {"open"}:  # the reader opens and closes
+        if not new.hasAttribute(name):
+            old.removeAttribute(name)
+        elif old.getAttribute(name) != new.getAttribute(name):
+            old.setAttribute(name, new.getAttribute(name))
+    _match_children(old, new)
+
+
+def _id(node: "Any") -> str:
+    return str(node.id) if node.nodeType == _ELEMENT else ""
 `,
-"citeproof_gadget/page/main.py": `"""Passes the reader's clicks to the worker, and the worker's messages to the page."""
+"citeproof_gadget/page/main.py": `"""Passes the reader's doings to the worker, and the worker's messages to the page."""
 
 from browser import window
 
 from citeproof_gadget.page.article import Article
-from citeproof_gadget.page.drawing import draw
+from citeproof_gadget.page.drawing import closest, draw
+from citeproof_gadget.page.resizing import Resizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_STORED = """citeproof-settings source_verifier_provider source_verifier_liftwing_default_v1 verifier_claim_scope
+    claude_api_key gemini_api_key openai_api_key hf_api_key""".split()
+_STEPS = {"KeyN": "next", "KeyP": "previous"}  # by place, so that they work in any keyboard's script
+
 
 class Page:
+    """An element with data-action, data-change, data-input or data-submit names the message for that event."""
+
     def __init__(self, host: "Any") -> None:
+        document = window.document
         self.host = host
         self.article = Article(host.markerSelector)
-        self.view = window.document.getElementById("citeproof-view")
-        self.view.addEventListener("click", self.on_button)
+        self.frame = document.getElementById("citeproof-sidebar")
+        self.view = document.getElementById("citeproof-view")
+        self.wants_focus = False
+        Resizer(host, self.frame)
+        for event in ("click", "change", "input", "submit"):
+            self.frame.addEventListener(event, self.on_control)
+        document.addEventListener("keydown", self.on_key)
+        window.addEventListener("storage", self.on_storage)
+        if hasattr(window, "mw"):
+            window.mw.hook("wikipage.content").add(lambda *_: window.setTimeout(self.on_content, 0))
 
-    def send(self, **message: object) -> None:
-        self.host.send(window.JSON.stringify(message))
+    def send(self, kind: str, value: object = None, fields: object = None, file: object = None) -> None:
+        self.host.send(window.JSON.stringify({"type": kind, "value": value or "", "fields": fields or ""}), file)
+
+    def is_ready(self) -> bool:
+        return bool(self.frame.getAttribute("data-state") == "ready")
 
     def on_marker(self) -> None:
-        if self.host.marker:
-            self.article.point_at(self.host.marker)
-            self.send(type="choose", marker=self.host.marker.id)
+        marker = self.host.marker
+        if self.article.has_changed():
+            self.send("article", self.article.describe())  # the marker is chosen when that has been read
+        elif marker and marker.isConnected:
+            self.article.point_at(marker)
+            section = self.article.section_of(marker) or ""
+            self.send("choose", marker.id, {"section": section, "focus": self.host.byKeyboard})
 
-    def on_button(self, event: "Any") -> None:
-        if event.target.hasAttribute("data-action"):
-            fields = self.view.getElementsByTagName("textarea")
-            self.send(type=event.target.getAttribute("data-action"), text=fields[0].value if fields.length else "")
+    def on_control(self, event: "Any") -> None:
+        attribute = "data-action" if event.type == "click" else f"data-{event.type}"
+        control = closest(event.target, f"[{attribute}]")
+        if not control or not self.is_ready():
+            return
+        event.preventDefault()
+        kind = control.getAttribute(attribute)
+        if kind == "upload":
+            if control.files.length:
+                self.send(kind, control.files[0].size, None, control.files[0])
+            control.value = ""
+            return
+        fields = {}
+        for each in self.view.querySelectorAll("[name]"):
+            fields[each.name] = each.checked if each.type == "checkbox" else each.value
+        self.send(kind, control.getAttribute("data-value"), fields)
+
+    def on_key(self, event: "Any") -> None:
+        if self.frame.hidden or not self.is_ready() or event.ctrlKey or event.metaKey or event.altKey:
+            return
+        target = window.document.activeElement
+        if event.key == "Escape" and self.frame.contains(target):
+            self.send("back")
+        elif event.code in _STEPS and not (target.isContentEditable or target.matches("input, textarea, select")):
+            self.send("step", _STEPS[event.code])
+
+    def on_storage(self, event: "Any" = None) -> None:
+        if event is None or (event.key == _STORED[0] and self.is_ready()):
+            self.send("storage", {key: text for key in _STORED if (text := self.host.stored(key))})
+
+    def on_content(self) -> None:
+        """The visual editor replaces the article without loading a page."""
+        if self.is_ready() and self.article.has_changed():
+            self.host.marker = None
+            self.send("article", self.article.describe())
 
     def on_message(self, text: str) -> None:
         message = window.JSON.parse(text)
-        if message.type == "hello":
-            self.send(type="article", proxy=self.host.setup.proxy, **self.article.describe())
-        elif message.type == "ready":
-            self.host.ready()
+        getattr(self, f"do_{message.type}")(message)
+
+    def do_hello(self, _: "Any") -> None:
+        self.on_storage()
+        self.send("article", self.article.describe())
+
+    def do_ready(self, _: "Any") -> None:
+        self.host.ready()
+        self.on_marker()
+
+    def do_failed(self, message: "Any") -> None:
+        self.host.fail(message.text)
+
+    def do_turn(self, message: "Any") -> None:
+        """Another view is about to be drawn."""
+        self.wants_focus = message.focus
+        self.view.scrollTop = 0
+
+    def do_view(self, message: "Any") -> None:
+        had_focus = self.view.contains(window.document.activeElement)
+        draw(self.view, message.html)
+        for mark in message.marks:
+            self.article.mark(mark[0], mark[1], mark[2], mark[3])
+        if self.wants_focus or (had_focus and not self.view.contains(window.document.activeElement)):
+            self.view.focus({"preventScroll": True})
+        self.wants_focus = False
+
+    def do_choose(self, message: "Any") -> None:
+        self.host.marker, self.host.byKeyboard = window.document.getElementById(message.marker), True
+        if self.host.marker:
+            self.host.marker.scrollIntoView({"block": "start" if window.innerWidth <= 720 else "center"})
             self.on_marker()
-        elif message.type == "view":
-            self.view.replaceChildren(draw(message.tree))
-        elif message.type == "mark":
-            self.article.mark(message.marker, message.verdict)
-        elif message.type == "highlight":
-            self.article.highlight(message.marker, message.text)
-        elif message.type == "proxy":
-            self.host.proxyHelp(not message.answers)
+
+    def do_leave(self, message: "Any") -> None:
+        """From a card to its line in the list, or else to its marker; from the list out of the sidebar."""
+        marker, self.host.marker = self.host.marker, None
+        self.article.point_at(None)
+        if not message.had_card:
+            self.host.toggle()
+        elif marker:
+            line = window.document.getElementById(f"citeproof-line-{marker.id}")
+            (line or marker).querySelector("button, a").focus()
+
+    def do_highlight(self, message: "Any") -> None:
+        self.article.highlight(message.marker, message.text)
+
+    def do_announce(self, message: "Any") -> None:
+        window.document.getElementById("citeproof-live").textContent = message.text
+
+    def do_store(self, message: "Any") -> None:
+        self.host.store(message.key, message.text)
+
+    def do_copy(self, message: "Any") -> None:
+        if not hasattr(window.navigator, "clipboard"):
+            return self.send("copied", False)
+        copying = window.navigator.clipboard.writeText(message.text)
+        copying.then(lambda *_: self.send("copied", True), lambda *_: self.send("copied", False))
+        return None
+
+    def do_proxy(self, message: "Any") -> None:
+        self.host.proxyHelp(not message.answers)
 
 
 def main() -> None:
@@ -454,6 +1923,47 @@ def main() -> None:
     host.onMessage = page.on_message
     for text in host.inbox:
         page.on_message(text)
+`,
+"citeproof_gadget/page/resizing.py": `"""The handle at the sidebar's edge, for pointer and keyboard."""
+
+from browser import window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_NARROWEST, _STEP = 300, 24
+
+
+class Resizer:
+    def __init__(self, host: "Any", frame: "Any") -> None:
+        self.host = host
+        self.frame = frame
+        self.handle = window.document.getElementById("citeproof-resize")
+        self.handle.addEventListener("pointerdown", self.grab)
+        self.handle.addEventListener("pointermove", self.drag)
+        self.handle.addEventListener("keydown", self.nudge)
+
+    def grab(self, event: "Any") -> None:
+        event.preventDefault()
+        self.handle.setPointerCapture(event.pointerId)
+
+    def drag(self, event: "Any") -> None:
+        if self.handle.hasPointerCapture(event.pointerId):
+            box = self.frame.getBoundingClientRect()
+            self.resize(event.clientX - box.left if self.is_on_left() else box.right - event.clientX)
+
+    def nudge(self, event: "Any") -> None:
+        if event.key in ("ArrowLeft", "ArrowRight"):
+            event.preventDefault()
+            is_outward = (event.key == "ArrowRight") == self.is_on_left()
+            self.resize(self.frame.offsetWidth + (_STEP if is_outward else -_STEP))
+
+    def resize(self, width: float) -> None:
+        self.host.store("citeproof-width", str(self.host.setWidth(max(_NARROWEST, round(width)))))
+
+    def is_on_left(self) -> bool:
+        return bool(window.getComputedStyle(self.frame).direction == "rtl")
 `,
 },
 worker: {
@@ -466,181 +1976,463 @@ __all__: list[str] = []
 `,
 "citeproof_gadget/worker/__init__.py": `"""The worker's side, run by Pyodide: the pipeline, and the sidebar's state. Only \`main\` touches the browser."""
 `,
-"citeproof_gadget/worker/card.py": `"""One citation's card: the claim, the verdict, and the passage behind it."""
+"citeproof_gadget/worker/browser.py": `"""What the worker needs of the browser, and what the page tells it about the article."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote
+from typing import Protocol
 
-from citeproof_core.causes import CAUSES
-from citeproof_core.links import host_of
-from citeproof_core.providers.catalogue import LOCAL
-from citeproof_core.values import Claim, Finding, Part, Passage, Status, Verdict
-from citeproof_gadget.worker.messages import Messages
-from citeproof_gadget.worker.tree import Element, element, link
+from citeproof_core.ports import Response, Transport
 
 
-@dataclass(eq=False)
-class Card:
-    claim: Claim
-    waiting: str | None = None  # the message for what is being waited for
-    passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
-    finding: Finding | None = None
-    together: Finding | None = None
+class Browser(Transport, Protocol):
+    def send(self, **message: object) -> None:
+        """To the page."""
+
+    async def upload(self, url: str) -> Response:
+        """Post the file that the reader chose last."""
+
+    async def load(self, name: str) -> str | None:
+        """What was saved under this name, if the browser still has it."""
+
+    async def save(self, name: str, text: str) -> None: ...
 
 
-def draw_card(card: Card, say: Messages) -> Element:
-    claim, finding = card.claim, card.finding
-    is_note = claim.kind == "note"
-    return element(
-        "div",
-        element("h3", f"{say('heading-claim')} [{claim.label}]"),
-        element("p.claim", *_claim(claim, finding.parts if finding else (), say), dir="auto"),
-        element("p.quiet", say("note")) if is_note else None,
-        *(_outcome(finding, say) if finding else ()),
-        *(_outcome(card.together, say) if card.together else ()),
-        element("p.quiet", say(card.waiting)) if card.waiting else None,
-        *(_evidence(card.passages, "heading-closest", say) if not finding else ()),
-        *(_remedies(finding, say) if finding and not card.waiting else ()),
-        element("h3", say("heading-note" if is_note else "heading-citation")),
-        element("p.small", claim.citation, dir="auto"),
-        _provenance(finding, say) if finding else None,
-    )
+@dataclass(frozen=True)
+class Article:
+    html: str = ""
+    title: str = ""
+    name: str = ""  # with its namespace
+    language: str = ""
+    revision: int | None = None
+    script: str = ""  # the address of the wiki's index.php; empty off a wiki
+    wiki: str = ""  # its id, such as enwiki
 
-
-def _claim(claim: Claim, parts: Sequence[Part], say: Messages) -> Iterator[Element | str]:
-    """The claim, with the words at fault underlined."""
-    position = 0
-    for part in parts:
-        start = claim.claim.find(part.text, position)
-        if start < 0 or part.status is Status.SUPPORTED:
-            continue
-        yield claim.claim[position:start]
-        yield element("span", part.text, data_part=part.status, title=say(f"part-{part.status}"))
-        position = start + len(part.text)
-    yield claim.claim[position:]
-
-
-def _outcome(finding: Finding, say: Messages) -> Iterator[Element]:
-    name = say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
-    if finding.together:
-        yield element("h3", say("together", "".join(f"[{label}]" for label in finding.together)))
-    explanation = element("p", finding.explanation, dir="auto")
-    yield element("div.verdict", element("p", element("strong", name)), explanation, data_verdict=finding.verdict)
-    warnings = [
-        say(f"notice-{notice}") for source in finding.sources for notice in source.notices if f"notice-{notice}" in say
-    ]
-    if finding.verdict is not Verdict.SOURCE_UNAVAILABLE:
-        warnings += [CAUSES[source.cause] for source in finding.sources if source.cause in CAUSES and source.cause]
-    for warning in dict.fromkeys([*warnings, *finding.notices]):
-        yield element("div.warning", element("p", warning))
-    yield from _evidence(finding.evidence, "heading-quotes" if finding.quoted else "heading-closest", say)
-
-
-def _evidence(passages: Sequence[Passage], heading: str, say: Messages) -> Iterator[Element]:
-    if passages:
-        yield element("h3", say(heading))
-    for passage in passages:
-        where = say("open-source") + (f", {say('page', passage.page)}" if passage.page else "")
-        footer = element("footer", link(_deep_link(passage), where)) if passage.url else None
-        yield element("blockquote", passage.before, element("mark", passage.text), passage.after, footer, dir="auto")
-
-
-def _deep_link(passage: Passage) -> str:
-    """The source's address, opened at the passage."""
-    opening = quote(" ".join(passage.text.split(" | ")[0].split("\\n")[0].split()[:8]), safe="").replace("-", "%2D")
-    return f"{(passage.url or '').partition('#')[0]}#{f'page={passage.page}' if passage.page else f':~:text={opening}'}"
-
-
-def _remedies(finding: Finding, say: Messages) -> Iterator[Element]:
-    if finding.verdict is Verdict.ERROR or finding.reason in ("timeout", "unreachable", "rate_limited", "http_error"):
-        yield element("p", element("button.button", say("retry"), data_action="retry"))
-    if finding.verdict is Verdict.SOURCE_UNAVAILABLE or finding.reason == "incomplete_source":
-        yield element("label", say("paste-label"), element("textarea", dir="auto"))
-        yield element("button.button", say("paste-check"), data_action="paste")
-
-
-def _provenance(finding: Finding, say: Messages) -> Element:
-    readable = [source for source in finding.sources if source.readable]
-    notes = [
-        say("read-copy", host_of(url)) if (url := each.read_url or each.url) else say("read-pasted")
-        for each in readable
-    ]
-    if finding.judge:
-        notes.append(say("judge-local") if finding.judge == LOCAL else say("judge-named", finding.judge))
-    return element("p.small", " ".join(dict.fromkeys(notes)))
+    @property
+    def permalink(self) -> str | None:
+        return f"{self.script}?oldid={self.revision}" if self.script and self.revision else None
 `,
-"citeproof_gadget/worker/main.py": `"""Connects the sidebar's state to the worker's messages and to \`fetch\`."""
+"citeproof_gadget/worker/checks.py": `"""Runs the checks of one article under one set of preferences, and records what they find."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from citeproof_core import serial
+from citeproof_core.ports import Failure
+from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.verifier import Verifier
+from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.preferences import Preferences
+from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
+from citeproof_gadget.worker.results import Card, Results
+
+# These would fail every other citation too.
+_HALTING = frozenset({UNREACHABLE, "no_key", "bad_key", "needs_consent", "out_of_credit", "unknown_model", "no_model"})
+_AT_ONCE = 10
+_SAVE_EVERY = 1.0  # seconds
+
+
+@dataclass
+class Run:
+    """A "Verify all" that is under way."""
+
+    task: "asyncio.Task[None]"
+    total: int
+    done: int = 0
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return (time.monotonic() - self.started) / self.done * (self.total - self.done) if self.done >= 3 else None
+
+
+class Checks:
+    """\`on_change\` gets each card that changed, and None when only the run did."""
+
+    def __init__(
+        self,
+        article: Article,
+        results: Results,
+        preferences: Preferences,
+        proxy: Proxy,
+        browser: Browser,
+        on_change: Callable[[Card | None], None],
+    ) -> None:
+        self.run: Run | None = None
+        self.halted: Finding | None = None  # the error that stopped the last run
+        self._article, self._results, self._preferences = article, results, preferences
+        self._proxy, self._browser, self._on_change = proxy, browser, on_change
+        self._verifier: Verifier | None = None
+        self._running: dict[Card, asyncio.Task[None]] = {}
+        self._chores: set[asyncio.Task[None]] = set()
+        self._is_unsaved = False
+
+    def start(self, card: Card, given: Callable[[], Awaitable[Source]] | None = None, *, afresh: bool = False) -> None:
+        """Check one citation, and then its group. \`given\` reads a source that the reader supplied."""
+        if card in self._running:
+            if not (given or afresh):
+                return
+            self._running[card].cancel()
+        entry = self._results.entry_of[card]
+        if afresh:
+            self._verifier = None
+        if given or afresh or not card.is_settled:
+            for outdated in filter(None, (card, entry.together)):
+                self._results.forget(outdated)
+            card.waiting = "checking-source"
+        self._running[card] = task = asyncio.ensure_future(self._check_entry(card, given))
+        task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
+
+    def start_all(self) -> None:
+        if all(entry.is_settled for entry in self._results.entries):
+            self._verifier = None
+            for card in self._results.entry_of:
+                self._results.forget(card)
+                self._on_change(card)
+        self.halted = None
+        total = sum(not card.is_settled for card in self._results.citations())
+        self.run = Run(asyncio.ensure_future(self._check_all()), total)
+
+    def stop_all(self) -> None:
+        if self.run:
+            self.run.task.cancel()
+        self.run = None
+
+    def close(self) -> None:
+        self.stop_all()
+        for task in self._running.values():
+            task.cancel()
+        for card in self._results.entry_of:
+            card.waiting = None
+
+    async def rate(self, card: Card, rating: str) -> None:
+        """Raises Failure if the proxy did not take it."""
+        thumb = {"right": 1, "wrong": -1}.get(rating)
+        opinion = {"check_id": card.check_id, "rating": thumb, "corrected_verdict": None if thumb else rating}
+        await self._log(card)  # logging may have been off, or the proxy away, when it was checked
+        if (response := await self._proxy.post("/feedback", serial.dumps(opinion))).status != 200:
+            raise Failure("proxy_error", response.body[:200])
+        card.rating = rating
+        self._results.remember(card)
+        self._save()
+
+    async def _ready(self) -> Verifier:
+        if self._verifier is None:
+            judge = await self._proxy.judge(self._preferences)
+            self._verifier = self._verifier or Verifier(self._proxy, judge, concurrency=_AT_ONCE)
+        return self._verifier
+
+    async def _check_entry(self, card: Card, given: Callable[[], Awaitable[Source]] | None) -> None:
+        def on_passages(passages: tuple[Passage, ...]) -> None:
+            card.passages, card.waiting = passages, "checking-judge"
+            self._on_change(card)
+
+        async def check() -> Finding:
+            verifier = await self._ready()
+            if given:
+                return await verifier.check_against(card.claim, [await given()], on_passages)
+            return await verifier.check(card.claim, on_passages)
+
+        async def check_group() -> Finding:
+            verifier = await self._ready()
+            await asyncio.gather(*(self._attempt(each, verifier.check(each.claim)) for each in others))
+            return await verifier.check_together([each.finding for each in entry.cards if each.finding])
+
+        entry = self._results.entry_of[card]
+        if not card.finding:
+            await self._attempt(card, check())
+        others = [each for each in entry.cards if each is not card and not each.is_settled]
+        if entry.together and not entry.together.is_settled and card.finding and card.finding.reason not in _HALTING:
+            entry.together.waiting = "checking-together"
+            self._on_change(card)
+            await self._attempt(entry.together, check_group())
+
+    async def _attempt(self, card: Card, check: Awaitable[Finding]) -> None:
+        self._settle(card, await _outcome(card, check))
+
+    async def _check_all(self) -> None:
+        run, results = self.run, self._results
+        cards = [card for entry in results.entries if not entry.is_settled for card in entry.cards]
+        known = [card.finding for card in cards if card.finding and card.is_settled]
+
+        async def until_halted() -> Finding | None:
+            async with aclosing((await self._ready()).check_all([card.claim for card in cards], known)) as findings:
+                async for finding in findings:
+                    if finding.reason in _HALTING:
+                        return finding
+                    member = results.cards[finding.claim.marker]
+                    card = (results.entry_of[member].together if finding.together else None) or member
+                    if run and card is member:
+                        run.done += 1
+                    if card not in self._running and (card is not member or not card.is_settled):
+                        self._settle(card, finding)
+            return None
+
+        self.halted = await _outcome(cards[0], until_halted()) if cards else None
+        if self.halted:
+            self._verifier = None
+        self.run = None
+        self._save()
+        self._on_change(None)
+
+    def _settle(self, card: Card, finding: Finding) -> None:
+        self._results.settle(card, finding)
+        if finding.reason in _HALTING:
+            self._verifier = None  # the proxy may come back with another judge
+        self._save()
+        if self._preferences.logging and finding.verdict is not Verdict.ERROR:
+            self._in_background(self._log(card))
+        self._on_change(card)
+
+    def _save(self) -> None:
+        async def save(pause: float) -> None:
+            await asyncio.sleep(pause)
+            if self._is_unsaved:
+                self._is_unsaved = False
+                await self._browser.save(self._article.name, self._results.saved())
+
+        if not (self.run and self._is_unsaved):
+            self._in_background(save(_SAVE_EVERY if self.run else 0))
+        self._is_unsaved = True
+
+    async def _log(self, card: Card) -> None:
+        if not (finding := card.finding):
+            return
+        provider, _, model = (finding.judge or "").partition("/")
+        record = {
+            "check_id": card.check_id,
+            "kind": "group" if finding.together else "source",
+            "article_url": self._article.permalink,
+            "article_title": self._article.name,
+            "revision_id": self._article.revision,
+            "citation_number": ", ".join(finding.together) or card.claim.label,
+            "source_url": "\\n".join(source.url for source in finding.sources if source.url),
+            "provider": provider,
+            "model": model,
+            "verdict": finding.verdict,
+            "confidence": None if finding.p_supported is None else round(100 * finding.p_supported),
+            "reason_type": finding.reason,
+            "claim_text": card.claim.claim,
+            "llm_comments": finding.explanation,
+            "source_quote": " … ".join(each.text for each in finding.evidence) if finding.quoted else None,
+        }
+        with suppress(Failure):
+            await self._proxy.post("/log", serial.dumps(record))
+
+    def _in_background(self, chore: Coroutine[Any, Any, None]) -> None:
+        self._chores.add(task := asyncio.ensure_future(chore))
+        task.add_done_callback(self._chores.discard)
+
+
+async def _outcome(card: Card, check: Awaitable[Any]) -> Any:
+    """What the check returns, or its failure as a finding. A fault of ours must not leave a card waiting for ever."""
+    try:
+        return await check
+    except Failure as failure:
+        return Finding(card.claim, Verdict.ERROR, failure.cause, failure.message)
+    except Exception as error:
+        return Finding(card.claim, Verdict.ERROR, "internal", repr(error))
+`,
+"citeproof_gadget/worker/main.py": `"""The \`Browser\` port in a real worker."""
 
 import asyncio
 import json
+from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
-from citeproof_core import serial
 from citeproof_core.ports import Failure, Request, Response
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.sidebar import Sidebar
 
+_PATIENCE = 400  # seconds: longer than all that the proxy may try for one source or model call
+_CACHE = "citeproof-results-1"  # its number is the format's version
+_MOST_ARTICLES = 50
 
-class FetchTransport:
+
+class Worker:
+    def __init__(self) -> None:
+        self.file: Any = None
+
+    def send(self, **message: object) -> None:
+        js.postMessage(json.dumps(message))
+
     async def post(self, request: Request) -> Response:
-        abort = js.AbortController.new()
-        options = {"method": "POST", "headers": dict(request.headers), "body": request.body, "signal": abort.signal}
-        try:
-            reply = await js.fetch(request.url, to_js(options, dict_converter=js.Object.fromEntries))
+        return await _fetch(request.url, request.body, dict(request.headers))
+
+    async def upload(self, url: str) -> Response:
+        return await _fetch(url, self.file, {"content-type": "application/octet-stream"})
+
+    # Not localStorage, which MediaWiki all but fills. A private window, or a wiki on plain http, may have no caches.
+    async def load(self, name: str) -> str | None:
+        with suppress(JsException, AttributeError):
+            saved = await (await js.caches.open(_CACHE)).match(_address(name))
+            return str(await saved.text()) if saved else None
+        return None
+
+    async def save(self, name: str, text: str) -> None:
+        with suppress(JsException, AttributeError):
+            cache = await js.caches.open(_CACHE)
+            await cache.put(_address(name), js.Response.new(text))
+            for oldest in list(await cache.keys())[:-_MOST_ARTICLES]:
+                await cache.delete(oldest)
+
+
+async def _fetch(url: str, body: object, headers: dict[str, str]) -> Response:
+    abort = js.AbortController.new()
+    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal, "credentials": "omit"}
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            reply = await js.fetch(url, to_js(options, dict_converter=js.Object.fromEntries))
             return Response(reply.status, await reply.text(), dict(reply.headers.entries()))
-        except JsException:
-            raise Failure("unreachable", "no connection") from None
-        except asyncio.CancelledError:
-            abort.abort()
-            raise
+    except JsException:
+        raise Failure("unreachable", "no connection") from None
+    except TimeoutError:
+        raise Failure("timeout", f"{_PATIENCE} seconds") from None
+    finally:
+        abort.abort()
 
 
-def main(messages: str) -> None:
-    def send(**message: object) -> None:
-        js.postMessage(serial.dumps(message))
+def _address(name: str) -> str:
+    return f"{js.location.origin}/citeproof/{quote(name, safe='')}"
 
+
+def main(setup: str) -> None:
     def receive(event: Any) -> None:
-        sidebar.receive(json.loads(event.data))
+        worker.file = event.data.file or worker.file
+        sidebar.receive(json.loads(event.data.text))
 
-    sidebar = Sidebar(FetchTransport(), Messages(json.loads(messages)), send)
+    worker = Worker()
+    sidebar = Sidebar(worker, json.loads(setup))
     js.self.onmessage = create_proxy(receive)
     js.postMessage(to_js({"step": "step-article"}, dict_converter=js.Object.fromEntries))
-    send(type="hello")
+    worker.send(type="hello")
 `,
 "citeproof_gadget/worker/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+
+class Messages:
+    """One language's messages, with English where it has none. An unknown key gives nothing."""
+
+    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
+        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
+
+    def __call__(self, key: str, *parameters: object) -> str:
+        text = self._texts.get(key, "")
+        return re.sub(r"\\$(\\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text
+`,
+"citeproof_gadget/worker/preferences.py": `"""The reader's settings, as localStorage holds them. Until ours are saved, Source Verifier's are read."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from citeproof_core.providers.catalogue import LOCAL, PROVIDERS
+
+STORAGE_KEY = "citeproof-settings"
+FORMAT = 1
+_OLD_KEYS = {"claude": "claude_api_key", "gemini": "gemini_api_key", "openai": "openai_api_key"}
+_OLD_KEYS["huggingface"] = "hf_api_key"
+_RETIRED = ("apertus", "publicai", "liftwing-qwen38", "liftwing-safeguard")
 
 
 @dataclass(frozen=True)
-class Messages:
-    texts: Mapping[str, str]
+class Preferences:
+    provider: str = ""  # empty for the judge that the proxy's operator chose
+    models: dict[str, str] = field(default_factory=dict)  # by provider
+    keys: dict[str, str] = field(default_factory=dict, repr=False)
+    proxy: str = ""  # empty for the address that the gadget was installed with
+    scope: str = "paragraph"
+    logging: bool = True
+    keep_open: bool = False
+    relayed: dict[str, str] = field(default_factory=dict)  # by provider: the proxy that its key may pass through
 
-    def __call__(self, key: str, parameter: object = "") -> str:
-        return self.texts[key].replace("$1", str(parameter))
+    @classmethod
+    def read(cls, storage: Mapping[str, str]) -> "Preferences":
+        saved: Any = None
+        with suppress(KeyError, ValueError):
+            saved = json.loads(storage[STORAGE_KEY])
+        if not isinstance(saved, dict):
+            return _predecessors(storage)
+        fitting: Any = {
+            name: saved[name] for name, usual in asdict(cls()).items() if type(saved.get(name)) is type(usual)
+        }
+        found = cls(**fitting)
+        return found if found.provider in (LOCAL, *PROVIDERS) else replace(found, provider="")
 
-    def __contains__(self, key: str) -> bool:
-        return key in self.texts
+    def stored(self) -> str:
+        return json.dumps({"format": FORMAT, **asdict(self)})
+
+    @property
+    def key(self) -> str:
+        return self.keys.get(self.provider, "")
+
+    def edited(self, form: Mapping[str, Any]) -> "Preferences":
+        """With the settings form's values. Its model and key belong to the provider that it was drawn for."""
+        key = form.get("key", "").strip()
+        return replace(
+            self,
+            provider=form["provider"],
+            models=self.models | ({self.provider: form["model"].strip()} if "model" in form else {}),
+            keys=self.keys | ({self.provider: key} if key else {}),
+            proxy=form["proxy"].strip(),
+            scope=form["scope"],
+            logging=form["logging"],
+            keep_open=form["keep_open"],
+        )
+
+
+def proxy_address(address: str) -> str | None:
+    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
+    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\\[::1\\])(:\\d{1,5})?(/[\\w./-]*)?", address.strip(), re.I | re.A)
+    if not found or int((found[3] or ":0")[1:]) > 65535:
+        return None
+    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
+    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
+    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
+
+
+def _predecessors(storage: Mapping[str, str]) -> Preferences:
+    provider = storage.get("source_verifier_provider", "")
+    was_moved = storage.get("source_verifier_liftwing_default_v1") == "true"
+    if provider in _RETIRED or (provider == "huggingface" and not was_moved):
+        provider = "liftwing"
+    keys = {name: storage[old].strip() for name, old in _OLD_KEYS.items() if storage.get(old, "").strip()}
+    return Preferences(
+        # Source Verifier's own proxy paid for keyless Hugging Face calls.
+        provider if provider == "liftwing" or provider in keys else "",
+        keys=keys,
+        scope="sentence" if storage.get("verifier_claim_scope") == "sentence" else "paragraph",
+    )
 `,
-"citeproof_gadget/worker/proxy.py": `"""The pipeline's ports as the browser has them: each is a call to the proxy."""
+"citeproof_gadget/worker/proxy.py": `"""The pipeline's ports as the browser has them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
 from citeproof_core import serial
 from citeproof_core.fallback import FallbackJudge
-from citeproof_core.ports import Failure, Judge, Request, Response, Transport
-from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, Endpoint, find_provider
+from citeproof_core.ports import Failure, Judge, Request, Response
+from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
 from citeproof_core.providers.chat import ChatJudge
 from citeproof_core.providers.errors import read_error
+from citeproof_core.reply import is_shallow
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
+from citeproof_gadget.worker.browser import Browser
+from citeproof_gadget.worker.preferences import Preferences
 
 UNREACHABLE = "proxy_unreachable"
 
@@ -648,47 +2440,55 @@ UNREACHABLE = "proxy_unreachable"
 class Proxy:
     """The \`Sources\` port, and the way to everything else on the proxy."""
 
-    def __init__(self, address: str, transport: Transport) -> None:
-        self._address = address
-        self._transport = transport
+    def __init__(self, address: str, browser: Browser) -> None:
+        self.address = address
+        self._browser = browser
 
     async def read(self, work: Work) -> Source:
         return serial.from_json(Source, await self.call("/source", work))
 
+    async def read_upload(self) -> Source:
+        return serial.from_json(Source, _json(await _reached(self._browser.upload(f"{self.address}/source/file"))))
+
     async def call(self, path: str, body: object = None) -> Any:
-        response = await self.post(path, serial.dumps(body))
-        if response.status != 200:
-            error = read_error(response)
-            raise Failure("proxy_error", error.detail or f"The proxy answered HTTP {response.status}.")
-        try:
-            return json.loads(response.body)
-        except ValueError:
-            raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None
+        return _json(await self.post(path, serial.dumps(body)))
 
-    async def post(self, path: str, body: str) -> Response:
-        try:
-            return await self._transport.post(Request(self._address + path, body, {"content-type": "application/json"}))
-        except Failure:
-            raise Failure(UNREACHABLE, "The proxy did not answer.") from None
+    async def post(self, path: str, body: str, headers: Mapping[str, str] | None = None) -> Response:
+        request = Request(self.address + path, body, {"content-type": "application/json", **(headers or {})})
+        return await _reached(self._browser.post(request))
 
-    async def judge(self) -> Judge:
-        """The judge that the proxy's operator chose."""
-        config = await self.call("/gadget/config")
-        if config["provider"] == LOCAL:
+    async def judge(self, preferences: Preferences) -> Judge:
+        """A service that Wikipedia's policy allows is called directly with the reader's key, and needs no proxy."""
+        name, key = preferences.provider, preferences.key
+        model = preferences.models.get(name)
+        if name == LOCAL:
             return _Embedded(self)
-        provider = find_provider(config["provider"])
-        relay = _Relay(self, f"/relay/{provider.id}?{urlencode({'model': config['model']})}")
-        chat = ChatJudge(Endpoint(provider, config["model"], provider.base_url), relay)
-        return FallbackJudge(chat, _Embedded(self)) if provider.id == "liftwing" else chat
+        if key and PROVIDERS[name].direct:
+            return ChatJudge(endpoint(PROVIDERS[name], model, None, key), self._browser)
+        if key and preferences.relayed.get(name) != self.address:
+            raise Failure("needs_consent", "The key has not been cleared to pass through this proxy.")
+        if not key:
+            offered = await self.call("/gadget/config")
+            if not name and offered["provider"] == LOCAL:
+                return _Embedded(self)
+            if name in ("", offered["provider"]):
+                name, model = offered["provider"], model or offered["model"]
+            elif PROVIDERS[name].needs_key:
+                raise Failure("no_key", f"{PROVIDERS[name].name} needs a key.")
+        provider = find_provider(name)
+        target = endpoint(provider, model, provider.base_url, key)
+        chat = ChatJudge(target, _Relay(self, target))
+        return FallbackJudge(chat, _Embedded(self)) if name == "liftwing" else chat
 
 
 class _Relay:
-    def __init__(self, proxy: Proxy, path: str) -> None:
+    def __init__(self, proxy: Proxy, target: Endpoint) -> None:
         self._proxy = proxy
-        self._path = path
+        self._path = f"/relay/{target.provider.id}?{urlencode({'model': target.model})}"
+        self._headers = {"authorization": f"Bearer {target.key}"} if target.key else {}
 
     async def post(self, request: Request) -> Response:
-        return await self._proxy.post(self._path, request.body)
+        return await self._proxy.post(self._path, request.body, self._headers)
 
 
 class _Embedded:
@@ -698,163 +2498,1114 @@ class _Embedded:
         self._proxy = proxy
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        return serial.from_json(
-            Judgement, await self._proxy.call("/gadget/judge", {"claim": claim, "evidence": evidence})
-        )
+        answer = await self._proxy.call("/gadget/judge", {"claim": claim, "evidence": evidence})
+        return serial.from_json(Judgement, answer)
+
+
+async def _reached(call: Awaitable[Response]) -> Response:
+    try:
+        return await call
+    except Failure:
+        raise Failure(UNREACHABLE, "The proxy did not answer.") from None
+
+
+def _json(response: Response) -> Any:
+    if response.status != 200:
+        error = read_error(response) if is_shallow(response.body) else None
+        cause = response.headers.get("x-citeproof-cause", "proxy_error")
+        raise Failure(cause, (error and error.detail) or f"The proxy answered HTTP {response.status}.")
+    try:
+        return json.loads(response.body)
+    except ValueError:
+        raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None
 `,
-"citeproof_gadget/worker/sidebar.py": `"""The sidebar's state: which citation is chosen, and what is known of each."""
+"citeproof_gadget/worker/results.py": `"""What is known of each citation on the page, and the form in which it outlasts a reload."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from datetime import date
+
+from citeproof_core import serial
+from citeproof_core.causes import PASSING
+from citeproof_core.values import Claim, Finding, Passage, Verdict
+from citeproof_core.verifier import joined
+
+_MOST_RECORDS = 4000  # of one article, over all its revisions
+_NO_CLAIM = Claim("", "")
+
+
+@dataclass(eq=False)
+class Card:
+    """One marker, or adjacent ones judged together."""
+
+    claim: Claim
+    finding: Finding | None = None
+    checked: str = ""  # the day
+    check_id: str = ""
+    rating: str = ""  # right, wrong, or the verdict that the reader gave instead
+    waiting: str | None = None  # the message for what is being waited for
+    passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.finding and self.finding.verdict is not Verdict.ERROR and self.finding.reason not in PASSING)
+
+    @property
+    def key(self) -> str:
+        """Changes with the claim or its sources; not with the footnote's number, wording or access date."""
+        works = [(work.urls, work.pages, work.isbn) for work in self.claim.works]
+        unlinked = "" if self.claim.urls else self.claim.citation
+        return hashlib.sha256(json.dumps([self.claim.claim, self.claim.text, works, unlinked]).encode()).hexdigest()[
+            :20
+        ]
+
+
+@dataclass(eq=False)
+class Entry:
+    """A line of the list: a lone citation, or a group."""
+
+    cards: list[Card] = field(default_factory=list)
+    together: Card | None = None
+
+    @property
+    def finding(self) -> Finding | None:
+        """A group's own, unless one of its sources contradicts the claim, which no other source mends."""
+        conflicts = (each.finding for each in self.cards if each.finding and each.finding.reason == "contradiction")
+        return next(conflicts, None) or (self.together or self.cards[0]).finding
+
+    @property
+    def is_settled(self) -> bool:
+        return all(card.is_settled for card in (*self.cards, self.together) if card)
+
+
+class Results:
+    def __init__(self, claims: Sequence[Claim], saved: str | None) -> None:
+        self.cards = {claim.marker: Card(claim) for claim in claims}
+        entries: dict[object, Entry] = {}
+        for card in (each for each in self.cards.values() if each.claim.kind == "citation"):
+            entries.setdefault(card if card.claim.group is None else card.claim.group, Entry()).cards.append(card)
+        self.entries = list(entries.values())
+        self.entry_of = {card: entry for entry in self.entries for card in entry.cards}
+        for entry in (each for each in self.entries if len(each.cards) > 1):
+            entry.together = Card(joined([card.claim for card in entry.cards]))
+            self.entry_of[entry.together] = entry
+        # A line per finding: its key, a space, and JSON.
+        self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\\n") if line)
+        for card in self.entry_of:
+            self._restore(card)
+
+    def citations(self) -> Iterator[Card]:
+        return (card for entry in self.entries for card in entry.cards)
+
+    def settle(self, card: Card, finding: Finding) -> None:
+        card.finding, card.waiting, card.rating = finding, None, ""
+        card.checked, card.check_id = date.today().isoformat(), os.urandom(8).hex()
+        self.remember(card)
+
+    def remember(self, card: Card) -> None:
+        """The source's text is left out: the proxy has it."""
+        self._records.pop(self._key(card), None)
+        if card.finding and card.is_settled:
+            sources = tuple(replace(source, text="", pages=()) for source in card.finding.sources)
+            finding = asdict(replace(card.finding, claim=_NO_CLAIM, sources=sources))
+            record = {"finding": finding, "checked": card.checked, "check_id": card.check_id, "rating": card.rating}
+            self._records[self._key(card)] = json.dumps(record)
+
+    def forget(self, card: Card) -> None:
+        card.finding, card.passages = None, ()
+        self.remember(card)
+
+    def saved(self) -> str:
+        return "\\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
+
+    def _key(self, card: Card) -> str:
+        return card.key + "+" * (card is self.entry_of[card].together)
+
+    def _restore(self, card: Card) -> None:
+        with suppress(LookupError, ValueError, TypeError):
+            record = json.loads(self._records[self._key(card)])
+            finding = serial.from_json(Finding, record["finding"])
+            labels = tuple(each.claim.label for each in self.entry_of[card].cards) if finding.together else ()
+            card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
+            card.finding = replace(finding, claim=card.claim, together=labels)
+`,
+"citeproof_gadget/worker/sidebar.py": `"""Turns the page's messages into changes of state, and the state into what the page draws."""
 
 import asyncio
-from collections.abc import Callable
+import re
+from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from itertools import islice
 from typing import Any
 
+from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
-from citeproof_core.ports import Failure, Transport
-from citeproof_core.values import Claim, Finding, Passage, Source, Verdict
-from citeproof_core.verifier import Verifier
-from citeproof_gadget.worker.card import Card, draw_card
+from citeproof_core.passages import passage_at
+from citeproof_core.ports import Failure
+from citeproof_core.report import Report, comment_on, labels_of, verdict_name
+from citeproof_core.values import Source, Verdict
+from citeproof_core.wikitext import failed_verification
+from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.checks import Checks
 from citeproof_gadget.worker.messages import Messages
+from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.tree import Element, element
+from citeproof_gadget.worker.results import Card, Results
+from citeproof_gadget.worker.state import PAGE_LENGTH, State
+from citeproof_gadget.worker.views import draw
+from citeproof_gadget.worker.views.overview import tally
 
+_REDRAW_EVERY = 0.25  # seconds, while results stream in
 _PATIENCE = 1.5  # seconds of judging before the proxy is asked what takes so long
+_MOST_MATCHES = 8
+_LARGEST_UPLOAD = 30_000_000
 
 
 class Sidebar:
-    def __init__(self, transport: Transport, say: Messages, send: Callable[..., None]) -> None:
-        self._transport = transport
-        self._say = say
-        self._send = send
-        self._proxy = Proxy("", transport)
-        self._verifier: Verifier | None = None
-        self._cards: dict[str | None, Card] = {}
-        self._running: dict[Card, asyncio.Task[None]] = {}
-        self._current: Card | None = None
+    """A message of type "x-y" is handled by \`_on_x_y\`, which gets the message's \`value\` and the form's \`fields\`."""
+
+    def __init__(self, browser: Browser, setup: dict[str, Any]) -> None:
+        self._browser = browser
+        self._setup = setup
+        say = Messages(setup["messages"], setup["language"])
+        self._state = State(say, say, setup["proxy"])
+        self._checks = self._new_checks()
+        self._unmarked: set[Card] = set()
+        self._redraw: asyncio.TimerHandle | None = None
+        self._chores: dict[str, asyncio.Task[None]] = {}
 
     def receive(self, message: dict[str, Any]) -> None:
-        if message["type"] == "article":
-            self._read_article(message)
-        elif message["type"] == "choose":
-            self._choose(message["marker"])
-        elif self._current and message["type"] == "retry":
-            self._start(self._current)
-        elif self._current and message["type"] == "paste" and message["text"].strip():
-            self._start(self._current, message["text"])
+        getattr(self, f"_on_{message['type'].replace('-', '_')}")(message.get("value"), message.get("fields") or {})
+        self._draw()
 
-    def _read_article(self, page: dict[str, Any]) -> None:
-        self._proxy = Proxy(page["proxy"], self._transport)
-        claims = extract_claims(page["html"], title=page["title"], language=page["language"])
-        self._cards = {claim.marker: Card(claim) for claim in claims}
-        count = sum(claim.kind == "citation" for claim in claims)
-        self._show(element("p", self._say("hint" if count else "hint-none", count)))
-        self._send(type="ready")
+    # The article and the settings
 
-    def _choose(self, marker: str) -> None:
-        self._current = card = self._cards.get(marker)
-        if card is None:
-            self._show(element("p", self._say("unknown-marker")))
+    def _on_storage(self, storage: dict[str, str], _: Any) -> None:
+        """At the start, and when another tab has saved settings."""
+        self._use(Preferences.read(storage or {}))
+
+    def _on_article(self, page: dict[str, Any], _: Any) -> None:
+        self._state.article = article = serial.from_json(Article, page)
+        self._state.write = Messages(self._setup["messages"], article.language)
+        self._do("read", self._read_article())
+
+    def _on_settings(self, *_: Any) -> None:
+        self._open(self._state.card, self._state.preferences)
+
+    def _on_draft(self, _: Any, fields: dict[str, Any]) -> None:
+        self._state.draft = (self._state.draft or self._state.preferences).edited(fields)
+
+    def _on_forget_key(self, _: Any, fields: dict[str, Any]) -> None:
+        draft = (self._state.draft or self._state.preferences).edited(fields)
+        self._state.draft = replace(
+            draft, keys={name: key for name, key in draft.keys.items() if name != draft.provider}
+        )
+
+    def _on_save(self, _: Any, fields: dict[str, Any]) -> None:
+        state = self._state
+        state.draft = draft = (state.draft or state.preferences).edited(fields)
+        if (address := proxy_address(draft.proxy) if draft.proxy else "") is None:
+            state.remark = state.say("settings-bad-proxy")
             return
-        if card.claim.kind == "citation" and (card.finding is None or card.finding.verdict is Verdict.ERROR):
-            self._start(card)
-        self._refresh(card)
-        self._send(type="highlight", marker=marker, text=card.claim.text)
+        # The form has said that this provider's key will pass through this proxy.
+        chosen = replace(
+            draft, proxy=address, relayed=draft.relayed | {draft.provider: address or state.installed_proxy}
+        )
+        self._browser.send(type="store", key=STORAGE_KEY, text=chosen.stored())
+        self._use(chosen)
+        self._announce(state.say("settings-saved"))
+        self._on_cancel()
 
-    def _start(self, card: Card, pasted: str | None = None) -> None:
-        if card in self._running:
-            if pasted is None:
-                return
-            self._running[card].cancel()
-        card.finding, card.together, card.passages, card.waiting = None, None, (), "checking-source"
-        self._refresh(card)
-        self._running[card] = task = asyncio.ensure_future(self._check(card, pasted))
-        task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
+    def _on_cancel(self, *_: Any) -> None:
+        self._open(self._state.card)
+        self._check_current()
 
-    async def _check(self, card: Card, pasted: str | None) -> None:
-        def on_passages(passages: tuple[Passage, ...]) -> None:
-            card.passages, card.waiting = passages, "checking-judge"
-            self._refresh(card)
+    # One citation
 
-        watcher = asyncio.ensure_future(self._watch_model(card))
-        try:
-            if self._verifier is None:
-                judge = await self._proxy.judge()
-                self._verifier = self._verifier or Verifier(self._proxy, judge)
-            if pasted is None:
-                finding = await self._verifier.check(card.claim, on_passages)
-            else:
-                finding = await self._verifier.check_against(card.claim, [Source(text=pasted)], on_passages)
-            group = self._group_of(card.claim)
-            # One of several adjacent citations need not back all of the claim.
-            needs_group = group and pasted is None and finding.verdict not in (Verdict.SUPPORTED, Verdict.ERROR)
-            self._finish(card, finding, "checking-together" if needs_group else None)
-            if needs_group:
-                card.together, card.waiting = await self._verifier.check_together(group), None
-                self._refresh(card)
-        except Failure as failure:
-            self._finish(card, Finding(card.claim, Verdict.ERROR, failure.cause, failure.message))
-        except Exception as error:  # a fault of ours must not leave the card waiting for ever
-            self._finish(card, Finding(card.claim, Verdict.ERROR, "internal", repr(error)))
-            raise
-        finally:
-            watcher.cancel()
+    def _on_choose(self, marker: str, fields: dict[str, Any]) -> None:
+        state = self._state
+        self._open(state.results.cards.get(marker), focus=fields["focus"])
+        state.section = fields["section"] or None
+        if state.card is None:
+            state.remark = state.say("unknown-marker")
+            return
+        self._check_current()
+        if finding := state.card.finding:
+            self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+        self._draw()
+        self._browser.send(type="highlight", marker=marker, text=state.card.claim.text)
 
-    async def _watch_model(self, card: Card) -> None:
-        """The embedded judge's first answer waits for its model; say so."""
+    def _on_open(self, marker: str, _: Any) -> None:
+        self._browser.send(type="choose", marker=marker)
+
+    def _on_back(self, *_: Any) -> None:
+        if self._state.draft:
+            return self._on_cancel()
+        card = self._state.card
+        self._open(None, focus=False)
+        self._draw()
+        self._browser.send(type="leave", had_card=bool(card))
+        return None
+
+    def _on_step(self, direction: str, _: Any) -> None:
+        """To the next or previous problem, in the list's order."""
+        state = self._state
+        problems, current = state.problems(), state.card and state.results.entry_of.get(state.card)
+        if state.draft or not problems:
+            return self._announce(state.say("no-problems"))
+        is_forward = direction == "next"
+        if current in problems:
+            entry = problems[(problems.index(current) + (1 if is_forward else -1)) % len(problems)]
+        else:
+            entry = problems[0 if is_forward else -1]
+        return self._browser.send(type="choose", marker=entry.finding and entry.finding.claim.marker)
+
+    def _on_again(self, *_: Any) -> None:
+        self._check_current(afresh=True)
+
+    def _on_paste(self, _: Any, fields: dict[str, Any]) -> None:
+        async def pasted() -> Source:
+            return Source(text=fields["pasted"])
+
+        if self._state.card and fields["pasted"].strip():
+            self._checks.start(self._state.card, pasted)
+
+    def _on_upload(self, size: int, _: Any) -> None:
+        if (size or 0) > _LARGEST_UPLOAD:
+            self._remark(self._state.say("upload-too-large", _LARGEST_UPLOAD // 1_000_000))
+        elif self._state.card:
+            self._checks.start(self._state.card, self._proxy().read_upload)
+
+    def _on_find(self, _: Any, fields: dict[str, Any]) -> None:
+        if self._state.card:
+            self._do("card", self._find(self._state.card, fields["sought"]))
+
+    def _on_rate(self, rating: str, _: Any) -> None:
+        async def rate(card: Card) -> None:
+            await self._checks.rate(card, rating)
+            self._announce(self._state.say("rating-thanks"))
+
+        if self._state.card:
+            self._do("rating", rate(self._state.card))
+
+    def _on_copy_tag(self, *_: Any) -> None:
+        if self._state.card and (finding := self._state.card.finding):
+            self._copy(failed_verification(comment_on(finding, self._state.write), date.today()))
+
+    # All citations
+
+    def _on_verify_all(self, *_: Any) -> None:
+        self._open(None, focus=False)
+        self._checks.start_all()
+        self._watch_model()
+
+    def _on_stop(self, *_: Any) -> None:
+        self._checks.stop_all()
+
+    def _on_filter(self, verdict: str, _: Any) -> None:
+        self._state.hidden ^= {Verdict(verdict)}
+
+    def _on_options(self, _: Any, fields: dict[str, Any]) -> None:
+        self._state.worst_first, self._state.report_all = fields["order"] == "worst", fields["report_all"]
+
+    def _on_more(self, *_: Any) -> None:
+        self._state.shown += PAGE_LENGTH
+
+    def _on_copy_report(self, form: str, _: Any) -> None:
+        state, article = self._state, self._state.article
+        findings = [finding for entry in state.results.entries if (finding := entry.finding)]
+        report = Report(
+            findings,
+            state.write,
+            article.name,
+            article.revision,
+            article.permalink,
+            unchecked=len(state.results.entries) - len(findings),
+            everything=state.report_all,
+            templates=article.wiki == "enwiki",
+        )
+        self._copy(report.wikitext() if form == "wikitext" else report.plain_text())
+
+    def _on_copied(self, worked: bool, _: Any) -> None:
+        self._remark(self._state.say("copied" if worked else "copy-by-hand"))
+
+    # What the handlers share
+
+    def _use(self, preferences: Preferences) -> None:
+        rescoped = preferences.scope != self._state.preferences.scope
+        self._state.preferences = preferences
+        self._checks.close()
+        self._checks = self._new_checks()
+        self._do("version", self._compare_versions())
+        if rescoped and self._state.article.html:
+            self._do("read", self._read_article())
+
+    async def _read_article(self) -> None:
+        state, article = self._state, self._state.article
+        self._checks.close()
+        scope: Any = state.preferences.scope
+        claims = extract_claims(article.html, scope=scope, title=article.title, language=article.language)
+        state.results = Results(claims, await self._browser.load(article.name))
+        self._checks = self._new_checks()
+        self._unmarked = set(state.results.citations())
+        self._open(None, focus=False)
+        self._draw()
+        self._browser.send(type="ready")
+
+    async def _compare_versions(self) -> None:
+        state = self._state
         with suppress(Failure):
-            while True:
-                await asyncio.sleep(_PATIENCE)
-                if card.passages and not card.finding:
-                    stage = f"model-{(await self._proxy.call('/gadget/config'))['local']}"
-                    waiting = stage if stage in self._say else "checking-judge"
-                    if waiting != card.waiting:
-                        card.waiting = waiting
-                        self._refresh(card)
+            theirs = await self._proxy().call("/gadget/config")
+            new, own = ([int(part) for part in re.findall(r"\\d+", each["version"])] for each in (theirs, self._setup))
+            differs = new == own and theirs["build"] != self._setup["build"]
+            state.update = state.say("update-newer" if new > own else "update-other" * differs, theirs["version"])
 
-    def _finish(self, card: Card, finding: Finding, waiting: str | None = None) -> None:
-        card.finding, card.waiting = finding, waiting
-        if finding.reason == UNREACHABLE:
-            self._verifier = None  # the proxy may come back with another judge
-        self._send(type="proxy", answers=finding.reason != UNREACHABLE)
-        self._refresh(card)
-        self._send(type="mark", marker=card.claim.marker, verdict=finding.verdict)
+    async def _find(self, card: Card, sought: str) -> None:
+        """A finding from before a reload has no text, so its sources are read again."""
+        await asyncio.sleep(0.15)  # more letters may be coming
+        if not card.finding or not sought.strip():
+            self._state.found = None
+            return
+        if not any(source.readable for source in card.finding.sources):
+            sources = await asyncio.gather(*map(self._proxy().read, card.claim.works))
+            searched = [source for source in sources if source.readable]
+            if not searched:
+                raise Failure("no_text", self._state.say("find-no-text"))
+        else:
+            searched = list(card.finding.sources)
+        pattern = re.compile(r"\\s+".join(map(re.escape, sought.split())), re.I)
+        places = [(source, found.span()) for source in searched for found in islice(pattern.finditer(source.text), 999)]
+        first = tuple(passage_at(source, *span, surrounded=True) for source, span in places[:_MOST_MATCHES])
+        self._state.found = len(places), first
+        self._announce(self._state.say("find-count", len(places)))
 
-    def _group_of(self, claim: Claim) -> list[Claim]:
+    def _check_current(self, *, afresh: bool = False) -> None:
+        card = self._state.card
+        if card and card.claim.kind == "citation" and (afresh or not self._state.results.entry_of[card].is_settled):
+            self._checks.start(card, afresh=afresh)
+            self._watch_model()
+
+    def _watch_model(self) -> None:
+        """The embedded judge's first answer waits for its model; say so."""
+
+        async def watch() -> None:
+            with suppress(Failure):
+                stage = ""
+                while stage != "ready":
+                    await asyncio.sleep(_PATIENCE)
+                    if not (self._checks.run or (state.card and state.card.waiting)):
+                        break
+                    stage = (await self._proxy().call("/gadget/config"))["local"]
+                    state.model_stage = state.say(f"model-{stage}")
+                    self._draw()
+            state.model_stage = ""
+
+        state = self._state
+        if state.preferences.provider in ("", "local", "liftwing"):
+            self._do("model", watch())
+
+    def _on_change(self, card: Card | None) -> None:
+        state, checks = self._state, self._checks
+        finding = card.finding if card else checks.halted
+        if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
+            self._browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
+        if card is None:
+            self._announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
+        else:
+            self._unmarked.update(state.results.entry_of[card].cards)
+        if card and card is state.card and finding and not card.waiting:
+            self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+        if not checks.run or card is state.card:
+            self._draw()
+        elif self._redraw is None:
+            self._redraw = asyncio.get_running_loop().call_later(_REDRAW_EVERY, self._draw)
+
+    def _open(self, card: Card | None, draft: Preferences | None = None, *, focus: bool = True) -> None:
+        state = self._state
+        state.card, state.draft, state.found, state.copied, state.remark = card, draft, None, "", ""
+        if "card" in self._chores:
+            self._chores["card"].cancel()
+        self._browser.send(type="turn", focus=focus)
+
+    def _draw(self) -> None:
+        if self._redraw:
+            self._redraw.cancel()
+        self._redraw = None
+        if not self._state.article.html:
+            return
+        marks = [self._mark(card) for card in self._unmarked if card in self._state.results.entry_of]
+        self._unmarked.clear()
+        self._browser.send(type="view", html=draw(self._state, self._checks), marks=marks)
+
+    def _mark(self, card: Card) -> list[object]:
+        """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
+        whole, own = self._state.results.entry_of[card].finding, card.finding
+        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
         return [
-            each.claim for each in self._cards.values() if claim.group is not None and each.claim.group == claim.group
+            card.claim.marker,
+            *([own.verdict, verdict_name(own, self._state.say)] if own else ["", ""]),
+            is_covered,
         ]
 
-    def _refresh(self, card: Card) -> None:
-        if card is self._current:
-            self._show(draw_card(card, self._say))
+    def _copy(self, text: str) -> None:
+        self._state.copied = text
+        self._browser.send(type="copy", text=text)
 
-    def _show(self, tree: Element) -> None:
-        self._send(type="view", tree=tree)
+    def _remark(self, text: str) -> None:
+        self._state.remark = text
+        self._announce(text)
+
+    def _announce(self, text: str) -> None:
+        self._browser.send(type="announce", text=text)
+
+    def _do(self, kind: str, chore: Coroutine[Any, Any, None]) -> None:
+        """Run a chore in place of the last one of its kind, and draw what comes of it."""
+
+        def finish(task: "asyncio.Task[None]") -> None:
+            if not task.cancelled():
+                if (error := task.exception()) and kind == "read":
+                    self._browser.send(type="failed", text=repr(error))
+                elif error:
+                    self._remark(str(error))
+                self._draw()
+
+        if kind in self._chores:
+            self._chores[kind].cancel()
+        self._chores[kind] = asyncio.ensure_future(chore)
+        self._chores[kind].add_done_callback(finish)
+
+    def _proxy(self) -> Proxy:
+        return Proxy(self._state.proxy, self._browser)
+
+    def _new_checks(self) -> Checks:
+        state = self._state
+        return Checks(state.article, state.results, state.preferences, self._proxy(), self._browser, self._on_change)
 `,
-"citeproof_gadget/worker/tree.py": `"""The view tree that the page draws."""
+"citeproof_gadget/worker/state.py": `"""What the sidebar shows at this moment. The views draw it, and change nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from citeproof_core.report import WORST_FIRST
+from citeproof_core.values import Passage, Verdict
+from citeproof_gadget.worker.browser import Article
+from citeproof_gadget.worker.messages import Messages
+from citeproof_gadget.worker.preferences import Preferences
+from citeproof_gadget.worker.results import Card, Entry, Results
+
+PAGE_LENGTH = 60  # lines of the list
 
 
-@dataclass(frozen=True)
-class Element:
-    tag: str
-    attributes: tuple[tuple[str, str], ...]
-    children: "tuple[Element | str, ...]"
+@dataclass
+class State:
+    say: Messages  # in the reader's language
+    write: Messages  # in the wiki's, for what will be pasted there
+    installed_proxy: str
+    preferences: Preferences = field(default_factory=Preferences)
+    article: Article = field(default_factory=Article)
+    results: Results = field(default_factory=lambda: Results((), None))
+    card: Card | None = None  # with neither this nor a draft, the list is shown
+    draft: Preferences | None = None  # the settings being edited
+    section: str | None = None  # the card's, as the wiki numbers it
+    hidden: set[Verdict] = field(default_factory=set)
+    worst_first: bool = True
+    shown: int = PAGE_LENGTH
+    report_all: bool = False
+    # These last until another view is opened.
+    found: tuple[int, tuple[Passage, ...]] | None = None  # how often the sought words occur, and the first places
+    copied: str = ""
+    remark: str = ""
+    model_stage: str = ""
+    update: str = ""  # says that the proxy has another gadget
+
+    @property
+    def proxy(self) -> str:
+        return self.preferences.proxy or self.installed_proxy
+
+    def ordered(self) -> list[Entry]:
+        """The entries that have a verdict which is not filtered out."""
+        ranks = {
+            entry: WORST_FIRST.index(finding.verdict)
+            for entry in self.results.entries
+            if (finding := entry.finding) and finding.verdict not in self.hidden
+        }
+        return sorted(ranks, key=ranks.__getitem__) if self.worst_first else list(ranks)
+
+    def problems(self) -> list[Entry]:
+        return [entry for entry in self.ordered() if entry.finding and entry.finding.verdict is not Verdict.SUPPORTED]
+`,
+"citeproof_gadget/worker/views/__init__.py": `"""Draws the state as HTML."""
+
+from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.card import card_view
+from citeproof_gadget.worker.views.overview import overview, run_bar
+from citeproof_gadget.worker.views.settings import settings_view
+from citeproof_gadget.worker.views.widgets import element
 
 
-def element(tag: str, *children: Element | str | None, **attributes: str) -> Element:
-    """\`tag\` may end in ".name", for the class "citeproof-name". Empty children are left out."""
+def draw(state: State, checks: Checks) -> str:
+    if state.draft:
+        return settings_view(state, state.draft)
+    return element(
+        "div",
+        run_bar(state, checks),
+        card_view(state, state.card) if state.card else overview(state),
+        id="citeproof-main",
+    )
+`,
+"citeproof_gadget/worker/views/card.py": `"""One citation's card: the verdict, the claim, and what can be done about it."""
+
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+from citeproof_core.causes import PARTIAL
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
+from citeproof_core.values import Finding, Status, Verdict
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
+from citeproof_gadget.worker.views.overview import sign
+from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
+
+_SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
+_CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
+
+
+def card_view(state: State, card: Card) -> Html:
+    say, claim, finding = state.say, card.claim, card.finding
+    entry = state.results.entry_of.get(card)
+    together = entry.together if entry else None
+    was_read = finding and any(source.complete or source.cause in PARTIAL for source in finding.sources)
+    return element(
+        "div",
+        _navigation(state),
+        _verdict(state, finding) if finding else element("p.waiting", say(card.waiting or "note")),
+        _group(state, together) if together else None,
+        element("h3", f"{say('heading-claim')} ", element("bdi", f"[{claim.label}]")),
+        marked_claim(claim, finding.parts if finding else (), say),
+        _warnings(state, finding) if finding else None,
+        quotes(finding.evidence if finding else card.passages, bool(finding and finding.quoted), say),
+        search_box(state) if was_read else None,
+        _own_copy(state, finding) if finding else None,
+        _actions(state, card, finding) if finding else None,
+        element("h3", say("heading-note" if claim.kind == "note" else "heading-citation")),
+        small(claim.citation, dir="auto"),
+        provenance(finding, card.checked, say) if finding else None,
+        _rating(state, card, finding) if finding and finding.verdict is not Verdict.ERROR else None,
+        id=f"citeproof-card-{claim.marker}",
+    )
+
+
+def _navigation(state: State) -> Html:
+    say, is_alone = state.say, not state.problems()
+    steps = [
+        button(say(f"problem-{way}"), "step", way, "quiet", disabled=is_alone, aria_keyshortcuts=key, title=say("keys"))
+        for way, key in (("previous", "p"), ("next", "n"))
+    ]
+    return element("div.navigation", button(say("back"), "back", weight="quiet"), element("span", steps))
+
+
+def _verdict(state: State, finding: Finding) -> Html:
+    say = state.say
+    return element(
+        "div.verdict",
+        element("p.head", sign(finding.verdict), element("strong", verdict_name(finding, say))),
+        element("p", comment_on(finding, say), dir="auto"),
+        _confidence(state, finding),
+        element("p", button(say("settings"), "settings")) if finding.reason in _SETTINGS_MEND else None,
+        data_verdict=finding.verdict,
+    )
+
+
+def _confidence(state: State, finding: Finding) -> Html | None:
+    """The embedded judge's chances are calibrated. A chat model's are not, so its evidence is counted instead."""
+    if finding.verdict not in (*FAILED, Verdict.SUPPORTED):
+        return None
+    if finding.judge == LOCAL and finding.p_supported is not None:
+        is_supported = finding.verdict is Verdict.SUPPORTED
+        percent = min(99, round(100 * (finding.p_supported if is_supported else 1 - finding.p_supported)))
+        return small(state.say("confidence" if is_supported else "confidence-against", percent))
+    quoted = sum(part.status in (Status.SUPPORTED, Status.CONTRADICTED) for part in finding.parts)
+    return small(state.say("confidence-parts", quoted, len(finding.parts)))
+
+
+def _group(state: State, together: Card) -> Html | None:
+    say, finding = state.say, together.finding
+    if not finding:
+        return small(say(together.waiting)) if together.waiting else None
+    members = [
+        button(f"[{each.claim.label}]", "open", each.claim.marker, "quiet", disabled=each is state.card)
+        for each in state.results.entry_of[together].cards
+    ]
+    name = say("together", labels_of(finding), verdict_name(finding, say))
+    return element(
+        "details.together",
+        element("summary", sign(finding.verdict), name),
+        element("p", comment_on(finding, say), dir="auto"),
+        quotes(finding.evidence, finding.quoted, say),
+        element("p", members),
+        data_verdict=finding.verdict,
+    )
+
+
+def _warnings(state: State, finding: Finding) -> Iterator[Html]:
+    texts = [state.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
+    if finding.verdict is not Verdict.SOURCE_UNAVAILABLE:
+        texts += [state.say(f"cause-{source.cause}") for source in finding.sources]
+    return (warning(text, dir="auto") for text in dict.fromkeys([*texts, *finding.notices]) if text)
+
+
+def _own_copy(state: State, finding: Finding) -> Html:
+    say = state.say
+    is_needed = finding.verdict is Verdict.SOURCE_UNAVAILABLE or finding.reason in (
+        "incomplete_source",
+        "proxy_unreachable",
+    )
+    chooser = element("input", type="file", accept=".pdf,.txt,.html,.htm", data_change="upload")
+    return element(
+        "details",
+        element("summary", say("own-copy")),
+        field(say("paste-label"), text_area(name="pasted")),
+        button(say("paste-check"), "paste"),
+        field(say("upload-label"), chooser),
+        open=is_needed,
+        id=f"citeproof-own-copy-{is_needed}",
+    )
+
+
+def _actions(state: State, card: Card, finding: Finding) -> Html:
+    say, article = state.say, state.article
+    summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
+    query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
+    edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
+    return element(
+        "div",
+        element(
+            "div.row",
+            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if finding.verdict in FAILED else None,
+            button(say("again"), "again"),
+            article.script and link(edit, say("edit-page" if state.section is None else "edit-section")),
+        ),
+        copied(state.copied, state.remark, say("copy-tag", "{{failed verification}}")),
+        id="citeproof-actions",
+    )
+
+
+def _rating(state: State, card: Card, finding: Finding) -> Html:
+    say = state.say
+    if not state.preferences.logging:
+        return small(say("privacy-off"))
+    if not card.rating:
+        choices = [
+            element("span", say("rating-ask")),
+            *(button(say(f"rating-{each}"), "rate", each) for each in ("right", "wrong")),
+        ]
+    elif card.rating == "wrong":
+        others = [button(say(f"verdict-{each}"), "rate", each) for each in _CORRECTIONS if each is not finding.verdict]
+        choices = [element("span", say("rating-correct")), *others]
+    else:
+        choices = [element("span", say("rating-thanks"))]
+    return element("div", element("div.row", choices), small(say("privacy-on", state.proxy)), id="citeproof-rating")
+`,
+"citeproof_gadget/worker/views/evidence.py": `"""The claim's words, the source's words, and where those came from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from citeproof_core.causes import PARTIAL
+from citeproof_core.links import host_of, wayback_parts
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
+from citeproof_gadget.worker.messages import Messages
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.widgets import Html, element, link, small, text_input
+
+
+def marked_claim(claim: Claim, parts: Sequence[Part], say: Messages) -> Html:
+    """Each status has its own kind of underline. A part that the judge reworded is listed below the claim."""
+    statuses: list[Status | None] = [None] * len(claim.claim)
+    reworded, position = [], 0
+    for part in parts:
+        span = _find(part.text, claim.claim, position) or _find(part.text, claim.claim, 0)
+        if span is None:
+            reworded.append(element("li", _marked(part.text, part.status, say)))
+            continue
+        position = span[1]
+        named = [found for words in part.unbacked if (found := _find(words, claim.claim, span[0]))]
+        for start, end in named or [span]:
+            statuses[start:end] = [part.status] * (end - start)
+    cuts = [at for at, status in enumerate(statuses) if not at or status is not statuses[at - 1]]
+    pieces = (_marked(claim.claim[a:b], statuses[a], say) for a, b in zip(cuts, [*cuts[1:], None], strict=False))
+    kinds = dict.fromkeys(part.status for part in parts)
+    return element(
+        "div",
+        element("p.claim", pieces, dir="auto"),
+        element("ul", reworded, dir="auto") if reworded else None,
+        element("p.legend", (element("span", say(f"part-{each}"), data_key=each) for each in kinds)) if kinds else None,
+        id="citeproof-claim",
+    )
+
+
+def quotes(passages: Sequence[Passage], were_quoted: bool, say: Messages) -> Html | None:
+    if not passages:
+        return None
+    heading = element("h3", say("heading-quotes" if were_quoted else "heading-closest"))
+    return element("div.evidence", heading, _in_context(passages, say))
+
+
+def search_box(state: State) -> Html:
+    say, (count, passages) = state.say, state.found or (None, ())
+    return element(
+        "div",
+        text_input("sought", type="search", placeholder=say("find"), aria_label=say("find"), data_input="find"),
+        None if count is None else small(say("find-count", count)),
+        _in_context(passages, say),
+        id="citeproof-find",
+    )
+
+
+def provenance(finding: Finding, checked: str, say: Messages) -> Html:
+    notes = [_copy_read(source, say) for source in finding.sources if source.complete or source.cause in PARTIAL]
+    if finding.judge:
+        notes.append(say("judge-local") if finding.judge == LOCAL else say("judge-named", finding.judge))
+    unread = [
+        source for source in finding.sources if source.url and not source.complete and source.cause not in PARTIAL
+    ]
+    return small(
+        " ".join(dict.fromkeys([*notes, say("checked-on", checked)])),
+        *(
+            Html(f" {link(source.url or '', say('open-link', host_of(source.url or '')))}")
+            for source in unread
+            if re.match("https?://", source.url or "")
+        ),
+    )
+
+
+def deep_link(passage: Passage) -> str:
+    """The source's address, opened at the passage: by its page, or by a text fragment."""
+    address = (passage.url or "").partition("#")[0]
+    if passage.page:
+        return f"{address}#page={passage.page}"
+    # A fragment cannot cross the edge of a paragraph or a cell.
+    words = max(re.split(r"\\n| \\| ", passage.text), key=len).split()
+    ends = [words] if len(words) <= 10 else [words[:5], words[-5:]]
+    encoded = (quote(" ".join(each).encode(errors="replace"), safe="").replace("-", "%2D") for each in ends)
+    return f"{address}#:~:text={','.join(encoded)}"
+
+
+def _in_context(passages: Sequence[Passage], say: Messages) -> Iterator[Html]:
+    for passage in passages:
+        where = say("open-page", passage.page) if passage.page else say("open-source")
+        place = link(deep_link(passage), where) if passage.url else passage.page and say("page", passage.page)
+        words = element("p", passage.before, element("mark", passage.text), passage.after, dir="auto")
+        yield element("blockquote", words, small(place) if place else None)
+
+
+def _copy_read(source: Source, say: Messages) -> str:
+    url = source.read_url or source.url
+    if not url:
+        return say("read-given")
+    if archived := wayback_parts(url):
+        return say("read-archive", "-".join(filter(None, (archived[0][:4], archived[0][4:6], archived[0][6:8]))))
+    via = next((step.via for step in source.steps if step.outcome == "ok" and step.via != "register"), "live")
+    return say("read-live" if via == "live" else "read-copy", host_of(url))
+
+
+def _marked(text: str, status: Status | None, say: Messages) -> str:
+    return element("span", text, data_part=status, title=say(f"part-{status}")) if status else text
+
+
+def _find(words: str, text: str, start: int) -> tuple[int, int] | None:
+    found = re.compile(re.escape(words.rstrip(".")), re.I).search(text, start)
+    return found.span() if found and found[0] else None
+`,
+"citeproof_gadget/worker/views/overview.py": `"""The bar that runs "Verify all", and the list of results."""
+
+from collections import Counter
+
+from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, labels_of, verdict_name
+from citeproof_core.values import Finding, Verdict
+from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.widgets import Html, button, checkbox, copied, element, select, small, warning
+
+_LONGEST_LINE = 170
+
+
+def run_bar(state: State, checks: Checks) -> Html:
+    say, run, entries = state.say, checks.run, state.results.entries
+    cards = list(state.results.citations())
+    left = sum(not card.is_settled for card in cards) or sum(not entry.is_settled for entry in entries)
+    done = sum(card.finding is not None for card in cards)
+    if run:
+        text, action, weight = say("stop"), "stop", ""
+    else:
+        text = say("verify-all") if left == len(cards) else say("verify-rest", left) if left else say("verify-again")
+        action, weight = "verify-all", "primary" if left and not state.card else ""
+    halted = comment_on(checks.halted, say) if checks.halted else ""
+    status = [say("progress", done, len(cards))] if done or run else []
+    if run and (seconds := run.seconds_left) is not None:
+        status.append(
+            say("seconds-left", max(1, round(seconds))) if seconds < 90 else say("minutes-left", round(seconds / 60))
+        )
+    return element(
+        "div",
+        state.update and warning(state.update, id="citeproof-update"),
+        element(
+            "div.row",
+            button(text, action, weight=weight, id="citeproof-verify-all", disabled=not cards),
+            element("span.small", " · ".join(status), id="citeproof-progress"),
+            id="citeproof-run",
+        ),
+        element("progress", max=str(len(cards)), value=str(done), aria_label=status[0]) if run else None,
+        state.model_stage and small(state.model_stage),
+        halted and warning(f"{say('run-halted')} {halted}", id="citeproof-halted"),
+        id="citeproof-bar",
+    )
+
+
+def overview(state: State) -> Html:
+    say, counts, entries = state.say, _counts(state), state.ordered()
+    privacy = small(say("privacy-on" if state.preferences.logging else "privacy-off", state.proxy))
+    if not counts:
+        hint = say("hint") if state.results.entries else say("hint-none")
+        return element("div", state.remark and warning(state.remark), element("p", hint), privacy, id="citeproof-hint")
+    present = [verdict for verdict in WORST_FIRST if counts[verdict]]
+    orders = {"worst": say("order-worst"), "article": say("order-article")}
+    order = select(
+        "order", orders, "worst" if state.worst_first else "article", aria_label=say("order"), data_change="options"
+    )
+    return element(
+        "div",
+        element("div.shares", (element("i", data_verdict=each, style=f"flex:{counts[each]}") for each in present)),
+        element(
+            "div.row", (_chip(state, each, counts[each]) for each in present), role="group", aria_label=say("filters")
+        ),
+        element("div.row", element("h3", say("heading-results")), order, class_="citeproof-apart"),
+        element(
+            "ol", (_line(state, each.finding) for each in entries[: state.shown] if each.finding), id="citeproof-list"
+        ),
+        button(say("more", len(entries) - state.shown), "more", id="citeproof-more")
+        if len(entries) > state.shown
+        else None,
+        small(say("keys"), id="citeproof-keys"),
+        privacy,
+        element(
+            "div",
+            element(
+                "div.row",
+                button(say("copy-wikitext"), "copy-report", "wikitext"),
+                button(say("copy-plain"), "copy-report", "plain", "quiet"),
+            ),
+            checkbox("report_all", say("report-all"), state.report_all, data_change="options"),
+            copied(state.copied, state.remark, say("report-title")),
+            id="citeproof-report",
+        ),
+        id="citeproof-overview",
+    )
+
+
+def tally(state: State) -> str:
+    counts = _counts(state)
+    return "; ".join(f"{state.say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each])
+
+
+def sign(verdict: Verdict) -> Html:
+    return element("span.sign", SIGNS[verdict], aria_hidden="true")
+
+
+def _counts(state: State) -> Counter[Verdict]:
+    return Counter(finding.verdict for entry in state.results.entries if (finding := entry.finding))
+
+
+def _chip(state: State, verdict: Verdict, count: int) -> Html:
+    return element(
+        "button.chip",
+        sign(verdict),
+        f"{state.say(f'verdict-{verdict}')} ",
+        element("b", str(count)),
+        type="button",
+        id=f"citeproof-filter-{verdict}",
+        aria_pressed=str(verdict not in state.hidden).lower(),
+        data_action="filter",
+        data_value=verdict,
+        data_verdict=verdict,
+    )
+
+
+def _line(state: State, finding: Finding) -> Html:
+    claim = finding.claim
+    words = claim.claim if len(claim.claim) <= _LONGEST_LINE else f"{claim.claim[:_LONGEST_LINE]}…"
+    head = element(
+        "span.head",
+        sign(finding.verdict),
+        element("b", verdict_name(finding, state.say)),
+        " ",
+        element("bdi", labels_of(finding)),
+    )
+    opener = element(
+        "button", head, element("span", words, dir="auto"), type="button", data_action="open", data_value=claim.marker
+    )
+    return element("li", opener, id=f"citeproof-line-{claim.marker}", data_verdict=finding.verdict)
+`,
+"citeproof_gadget/worker/views/settings.py": `"""The settings form."""
+
+from collections.abc import Iterator
+
+from citeproof_core.providers.catalogue import LOCAL, PROVIDERS, Provider
+from citeproof_gadget.worker.preferences import Preferences, proxy_address
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.widgets import (
+    Html,
+    button,
+    checkbox,
+    element,
+    field,
+    select,
+    small,
+    text_input,
+    warning,
+)
+
+
+def settings_view(state: State, draft: Preferences) -> Html:
+    say = state.say
+    judges = {"": say("provider-proxy"), LOCAL: say("provider-local")} | {
+        key: each.name for key, each in PROVIDERS.items()
+    }
+    scopes = {scope: say(f"scope-{scope}") for scope in ("paragraph", "sentence")}
+    proxy = proxy_address(draft.proxy) or state.installed_proxy
+    address = text_input("proxy", value=draft.proxy, placeholder=state.installed_proxy, dir="ltr", data_input="draft")
+    return element(
+        "form",
+        element("h3", say("settings")),
+        field(say("settings-provider"), select("provider", judges, draft.provider, data_change="draft")),
+        element(
+            "div",
+            _service(state, draft, PROVIDERS[draft.provider], proxy) if draft.provider in PROVIDERS else None,
+            id=f"citeproof-service-{draft.provider}",
+        ),
+        field(say("settings-proxy"), address, say("settings-proxy-hint"), id="citeproof-proxy"),
+        field(say("settings-scope"), select("scope", scopes, draft.scope)),
+        checkbox("logging", say("settings-logging"), draft.logging),
+        small(say("settings-logging-hint", proxy)),
+        checkbox("keep_open", say("settings-keep-open"), draft.keep_open),
+        state.remark and warning(state.remark, role="alert"),
+        element(
+            "div.row", button(say("save"), None, weight="primary"), button(say("cancel"), "cancel"), id="citeproof-save"
+        ),
+        id="citeproof-settings",
+        data_submit="save",
+    )
+
+
+def _service(state: State, draft: Preferences, provider: Provider, proxy: str) -> Iterator[Html]:
+    """A saved key is never written into the page."""
+    say = state.say
+    model = text_input("model", value=draft.models.get(provider.id, ""), placeholder=provider.model, dir="ltr")
+    yield field(say("settings-model"), model)
+    if not provider.needs_key:
+        yield small(say("route-keyless", provider.name, proxy))
+        return
+    hint = say("settings-key-saved") if draft.key else ""
+    key = text_input(
+        "key", type="password", autocomplete="off", placeholder=hint, id=f"citeproof-key-{bool(draft.key)}"
+    )
+    yield field(say("settings-key"), key)
+    yield (
+        small(say("route-direct", provider.name))
+        if provider.direct
+        else warning(say("route-relay", provider.name, proxy))
+    )
+    if draft.key:
+        yield button(say("settings-forget-key"), "forget-key")
+`,
+"citeproof_gadget/worker/views/widgets.py": `"""HTML elements, and Codex's widgets in the markup that its style sheet expects. All text is escaped here."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+_VOID = frozenset({"input"})
+
+
+class Html(str):
+    """Markup. Any other string is text."""
+
+
+def element(tag: str, *children: str | Iterable[str | None] | None, **attributes: str | bool | None) -> Html:
+    """\`tag\` may end in ".name", for the class "citeproof-name". \`class_\` adds other classes."""
     tag, _, name = tag.partition(".")
-    attributes |= {"class": f"citeproof-{name}"} if name else {}
-    named = tuple((key.replace("_", "-"), value) for key, value in attributes.items())
-    return Element(tag, named, tuple(child for child in children if child))
+    attributes["class"] = f"{'citeproof-' * bool(name)}{name} {attributes.pop('class_', '')}".strip() or None
+    opening = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    pieces = [piece for child in children if child for piece in ([child] if isinstance(child, str) else child) if piece]
+    content = "".join(piece if isinstance(piece, Html) else escape(piece) for piece in pieces)
+    return Html(f"<{tag}{opening}>" if tag in _VOID else f"<{tag}{opening}>{content}<\/{tag}>")
 
 
-def link(url: str, text: str) -> Element | str:
+def link(url: str, text: str, **attributes: str) -> str:
     """Only web addresses become links."""
     is_web = url.lower().startswith(("http://", "https://"))
-    return element("a", text, href=url, target="_blank", rel="noopener noreferrer") if is_web else text
+    return element("a", text, href=url, target="_blank", rel="noopener noreferrer", **attributes) if is_web else text
+
+
+def button(
+    text: str, action: str | None, value: str | None = None, weight: str = "", **more: str | bool | None
+) -> Html:
+    """With no \`action\` it submits its form. \`weight\` is primary or quiet."""
+    classes = f"cdx-button cdx-button--weight-{weight} cdx-button--action-progressive" if weight else "cdx-button"
+    kind = "button" if action else "submit"
+    return element("button", text, type=kind, class_=classes, data_action=action, data_value=value, **more)
+
+
+def text_input(name: str, **attributes: str | bool | None) -> Html:
+    field = element("input", name=name, class_="cdx-text-input__input", **{"dir": "auto", **attributes})
+    return element("div", field, class_="cdx-text-input")
+
+
+def text_area(text: str = "", **attributes: str | bool | None) -> Html:
+    field = element("textarea", text, class_="cdx-text-area__textarea", dir="auto", **attributes)
+    return element("div", field, class_="cdx-text-area")
+
+
+def select(name: str, options: Mapping[str, str], chosen: str, **attributes: str) -> Html:
+    choices = (element("option", text, value=value, selected=value == chosen) for value, text in options.items())
+    return element("select", choices, name=name, class_="cdx-select", **attributes)
+
+
+def checkbox(name: str, text: str, checked: bool, **attributes: str) -> Html:
+    return element("label.check", element("input", type="checkbox", name=name, checked=checked, **attributes), text)
+
+
+def field(text: str, control: Html, hint: str = "", **attributes: str) -> Html:
+    return element("div.field", element("label", element("span", text), control), hint and small(hint), **attributes)
+
+
+def small(*children: str | None, **attributes: str) -> Html:
+    return element("p.small", *children, **attributes)
+
+
+def warning(*children: str | None, **attributes: str) -> Html:
+    return element("div.warning", *children, **attributes)
+
+
+def copied(text: str, remark: str, label: str) -> Html | None:
+    """What was last put on the clipboard, so that it can be seen, or copied by hand."""
+    if not (text or remark):
+        return None
+    area = text and text_area(text, readonly=True, aria_label=label, id=f"citeproof-copy-{abs(hash(text))}")
+    return element("div", remark and element("p", remark), area, id="citeproof-copied")
 `,
 "citeproof_core/__init__.py": `"""citeproof's pipeline: standard library only, no I/O of its own, the same on CPython and in Pyodide.
 
@@ -2366,6 +5117,9 @@ def _is_skipped(node: Node) -> bool:
 `,
 "citeproof_core/causes.py": `"""Why a source could not be read, or not in full: every value of \`Source.cause\`, in words."""
 
+PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned"})  # there is text, but not all of it
+PASSING = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})  # worth another try
+
 CAUSES = {
     "no_link": "The footnote has no link to a source.",
     "book": "This is a book with no readable copy online. Paste the text of the cited pages to check it.",
@@ -3861,6 +6615,7 @@ _UNITS = [
     (r"decades?", "time", 3652.5),
     (r"years?", "time", 365.25),
     (r"months?", "time", 30.4375),
+    (r"fortnights?", "time", 14.0),
     (r"weeks?", "time", 7.0),
     (r"days?", "time", 1.0),
     (r"hours?", "time", 1 / 24),
@@ -3881,7 +6636,7 @@ _QUANTITY = re.compile(
     r"(?P<amount>(?:(?:US|A|C|NZ)?(?P<currency>[$£€¥₹]) ?)?"
     r"(?:(?<![\\d.])(?P<digits>\\d{1,3}(?:,\\d{3}){1,5}(?!\\d)|\\d{1,18}(?!\\d))(?:\\.(?P<decimals>\\d{1,12}))?"
     r"(?P<ordinal>st|nd|rd|th|s\\b)?"
-    rf"|\\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century)\\b))(?:(?:[ -]| and )(?:{_WORD}"
+    rf"|\\b(?P<words>(?:{_WORD}|(?:half )?a(?= (?:{_SCALE}|decade|century|fortnight)\\b))(?:(?:[ -]| and )(?:{_WORD}"
     rf"|{_SCALE}))*)\\b)"
     rf"(?:[ -]?(?P<scale>{_SCALE}|bn|mn)\\b|(?P<letter>(?(currency)(?:[kmb]|tn)|(?-i:k)))\\b)?"
     "(?:[ -]?(?:" + "|".join(f"(?P<unit{index}>{unit[0]})" for index, unit in enumerate(_UNITS)) + r")(?![a-z0-9]))?)",
@@ -4162,6 +6917,135 @@ def _part(data: object) -> Part:
 def _text(value: object) -> str:
     # JSON can spell half of a surrogate pair, which no encoder would then write.
     return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+`,
+"citeproof_core/report.py": `"""An article's report for a talk page, in wikitext or plain text."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from citeproof_core.values import Finding, Verdict
+from citeproof_core.wikitext import escape, external_link, internal_link, one_line
+
+WORST_FIRST = (
+    Verdict.NOT_SUPPORTED,
+    Verdict.PARTIAL,
+    Verdict.INCONCLUSIVE,
+    Verdict.SOURCE_UNAVAILABLE,
+    Verdict.ERROR,
+    Verdict.SUPPORTED,
+)
+FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
+SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
+_TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
+_LONGEST_TEXT = 400
+Say = Callable[..., str]  # a message's key and its parameters
+
+
+def verdict_name(finding: Finding, say: Say) -> str:
+    return say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
+
+
+def comment_on(finding: Finding, say: Say) -> str:
+    """The judge's own words, or else ours in the reader's language."""
+    if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
+        return say(f"cause-{finding.reason}") or finding.explanation
+    return say(f"reason-{finding.reason}") or finding.explanation
+
+
+def labels_of(finding: Finding) -> str:
+    return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
+    say: Say
+    title: str
+    revision: int | None = None
+    permalink: str | None = None
+    unchecked: int = 0
+    everything: bool = False  # or only the failed citations
+    templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
+
+    def wikitext(self) -> str:
+        say = self.say
+        lines = [f"== {escape(say('report-title'))} ==", escape(say("report-caution")), ""]
+        if self.revision:
+            link = internal_link(f"Special:PermanentLink/{self.revision}", None, str(self.revision))
+            lines += [f"{escape(say('report-revision'))} {link}", ""]
+        if self._listed():
+            columns = [escape(say(f"report-{name}")) for name in ("verdict", "source", "quote", "comments")]
+            lines += ['{| class="wikitable sortable"', f"! # !! {' !! '.join(columns)}"]
+            for finding in self._listed():
+                lines += ["|-", *(f"| {cell or '—'}" for cell in self._cells(finding))]
+            lines += ["|}", ""]
+        return "\\n".join([*lines, f"'''{escape(say('report-summary'))}''' {escape(self._summary())} ~~~~~"])
+
+    def plain_text(self) -> str:
+        say = self.say
+        blocks = [[f"{say('report-title')}: {self.title}", say("report-caution")]]
+        blocks[0] += [f"{say('report-revision')} {self.permalink}"] if self.permalink else []
+        for finding in self._listed():
+            fields = {
+                "heading-claim": finding.claim.claim,
+                "report-source": " ".join(_addresses(finding)),
+                "report-quote" if finding.quoted else "heading-closest": _quote(finding),
+                "report-comments": self._comments(finding),
+            }
+            lines = [f"{say(key)}: {value}" for key, value in fields.items() if value]
+            blocks.append([f"{labels_of(finding)} {verdict_name(finding, say)}", *lines])
+        blocks.append([f"{say('report-summary')} {self._summary()}"])
+        return "\\n\\n".join("\\n".join(map(one_line, block)) for block in blocks)
+
+    def _listed(self) -> list[Finding]:
+        return [finding for finding in self.findings if self.everything or finding.verdict in FAILED]
+
+    def _cells(self, finding: Finding) -> list[str]:
+        say, labels = self.say, labels_of(finding)
+        page = f"Special:PermanentLink/{self.revision}"
+        number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
+        sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
+        urls = _addresses(finding)
+        names = [say("report-link") + f" {at}" * (len(urls) > 1) for at in range(1, len(urls) + 1)]
+        quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
+        closest = f"<small>{escape(say('heading-closest'))}:<\/small> " if quote and not finding.quoted else ""
+        claim = f"<small>{escape(say('heading-claim'))}: {escape(_shortened(finding.claim.claim))}<\/small>"
+        return [
+            number + f" <small>({escape(say('report-combined'))})<\/small>" * bool(finding.together),
+            f"{sign} {escape(verdict_name(finding, say))}",
+            " ".join(map(external_link, urls, names)),
+            closest + quote,
+            f"{escape(self._comments(finding))}<br>{claim}",
+        ]
+
+    def _comments(self, finding: Finding) -> str:
+        notes = [self.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
+        notes += [self.say(f"cause-{source.cause}") for source in finding.sources if source.cause]
+        notes += [self.say("read-given") for source in finding.sources if source.complete and not source.url]
+        return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
+
+    def _summary(self) -> str:
+        say, counts = self.say, Counter(finding.verdict for finding in self.findings)
+        figures = [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+        figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
+        judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
+        credit = say("report-credit", ", ".join(judges) or "—")
+        return " ".join(
+            filter(None, [f"{'; '.join(figures)}.", "" if self.everything else say("report-only-failed"), credit])
+        )
+
+
+def _addresses(finding: Finding) -> list[str]:
+    return list(dict.fromkeys(url for source in finding.sources if (url := source.read_url or source.url)))
+
+
+def _quote(finding: Finding) -> str:
+    return " … ".join(_shortened(each.text) for each in finding.evidence[: 3 if finding.quoted else 1])
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
 `,
 "citeproof_core/sentences.py": `"""Splits text into sentences, in any script."""
 
@@ -4602,7 +7486,7 @@ def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
 "citeproof_core/verifier.py": `"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -4626,7 +7510,7 @@ class Verifier:
     def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16) -> None:
         self._sources = sources
         self._judge = judge
-        self._slots = asyncio.Semaphore(concurrency)
+        self._concurrency = concurrency
         self._index = lru_cache(maxsize=2 * concurrency)(Index)
         self._reads = Shared[Source](keep=lambda source: source.readable)
         self._findings = Shared[Finding](keep=lambda finding: finding.judge is not None)
@@ -4639,24 +7523,41 @@ class Verifier:
         finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
         return replace(finding, claim=claim)
 
-    async def check_together(self, claims: Sequence[Claim]) -> Finding:
-        """The finding for adjacent citations, whose sources may each back a part of the claim."""
-        works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
-        citation = "\\n".join(dict.fromkeys(claim.citation for claim in claims))
-        finding = await self.check(replace(claims[0], works=works, citation=citation))
-        return replace(finding, together=tuple(claim.label for claim in claims))
+    async def check_together(self, singles: Sequence[Finding]) -> Finding:
+        """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
+        claim = joined([each.claim for each in singles])
+        deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
+        deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
+        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
+        return replace(finding, together=tuple(each.claim.label for each in singles))
 
-    async def check_all(self, claims: Sequence[Claim]) -> AsyncIterator[Finding]:
-        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest."""
-        groups: dict[int, list[Claim]] = {}
-        for claim in claims:
+    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
+        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
+
+        A claim that has a \`known\` finding is not checked again, and serves only its group.
+        """
+        settled = {finding.claim: finding for finding in known}
+        slots = asyncio.Semaphore(self._concurrency)
+
+        async def single(claim: Claim) -> Finding:
+            if claim in settled:
+                return settled[claim]
+            async with slots:
+                return await self.check(claim)
+
+        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
+            return await self.check_together(await asyncio.gather(*members))
+
+        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
+        groups: dict[int, list[asyncio.Future[Finding]]] = {}
+        for claim, task in zip(claims, tasks, strict=True):
             if claim.group is not None:
-                groups.setdefault(claim.group, []).append(claim)
-        checks = [*map(self.check, claims), *(self.check_together(each) for each in groups.values() if len(each) > 1)]
-        tasks = [asyncio.ensure_future(check) for check in checks]
+                groups.setdefault(claim.group, []).append(task)
+        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
         try:
-            for task in asyncio.as_completed(tasks):
-                yield await task
+            for ready in asyncio.as_completed(tasks):
+                if (finding := await ready).together or finding.claim not in settled:
+                    yield finding
         finally:
             for pending in tasks:
                 pending.cancel()
@@ -4683,12 +7584,11 @@ class Verifier:
             return Finding(claim, Verdict.ERROR, failure.cause, failure.message, evidence=closest, sources=(*sources,))
 
     async def _check(self, claim: Claim, on_passages: OnPassages | None) -> Finding:
-        async with self._slots:
-            try:
-                sources = await asyncio.gather(*map(self._read, claim.works))
-            except Failure as failure:
-                return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
-            return await self.check_against(claim, sources, on_passages)
+        try:
+            sources = await asyncio.gather(*map(self._read, claim.works))
+        except Failure as failure:
+            return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
+        return await self.check_against(claim, sources, on_passages)
 
     async def _read(self, work: Work) -> Source:
         whole = replace(work, pages=None)
@@ -4730,11 +7630,64 @@ class Verifier:
                     raise
 
 
+def joined(claims: Sequence[Claim]) -> Claim:
+    """The claim of adjacent markers, with all their works."""
+    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
+    return replace(claims[0], works=works, citation="\\n".join(dict.fromkeys(claim.citation for claim in claims)))
+
+
 def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
     source = index.source
     url = source.read_url or source.url
     passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])
     return Excerpt(passages, source.url, source.title, source.byline, source.publisher, source.published)
+`,
+"citeproof_core/wikitext.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
+
+import re
+from datetime import date
+from urllib.parse import quote
+
+from citeproof_core.words import MONTHS
+
+# Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
+_LIVE = re.compile(
+    r"[&<>\\[\\]{}|]|([~_!'])(?:(?=\\1)|(?<=\\1\\1))|:(?=\\S)|(?:(?<=ISBN)|(?<=PMID)|(?<=RFC)) |^[*#:;=!'+-]|'$"
+)
+_LONGEST_REASON = 250
+
+
+def escape(text: str) -> str:
+    """One line that a wiki shows as it is, and saves as it is."""
+    return _LIVE.sub(lambda found: f"&#{ord(found[0])};", one_line(text))
+
+
+def one_line(text: str) -> str:
+    """Without control characters, or the marks that reverse the direction of what follows."""
+    return " ".join(re.sub("[\\x00-\\x1f\\x7f-\\x9f\\u202a-\\u202e\\u2066-\\u2069]", " ", text).split())
+
+
+def external_link(url: str, label: str) -> str:
+    if not re.match(r"https?://", url, re.I):
+        return escape(label)
+    address = (
+        quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
+    )
+    return f"[{address} {escape(label)}]"
+
+
+def internal_link(title: str, anchor: str | None, label: str) -> str:
+    fragment = re.sub(
+        r"[^\\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
+    )
+    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
+
+
+def failed_verification(reason: str, today: date) -> str:
+    """The template puts its reason into an attribute, so that may hold no straight quotation mark."""
+    reason = one_line(reason).replace('"', "”")
+    reason = reason if len(reason) <= _LONGEST_REASON else f"{reason[: _LONGEST_REASON - 1]}…"
+    return f"{{{{failed verification|date={MONTHS[today.month - 1].title()} {today.year}|reason={escape(reason)}}}}}"
 `,
 "citeproof_core/words.py": `"""Turns text into the terms by which a claim and a source are matched."""
 

@@ -4,23 +4,36 @@
 (function () {
 	'use strict';
 	const setup = {"bundlePage": null, "proxy": "http://localhost:8765"};
+	const build = '4c72f014f013';
+	const messages = {
+		"de": ["Quellen prüfen", "citeproof konnte nicht geladen werden. Prüfe die Verbindung oder führe citeproof install erneut aus."],
+		"en": ["Verify sources", "citeproof could not be loaded. Check your connection, or run citeproof install again."],
+		"es": ["Verificar fuentes", "No se pudo cargar citeproof. Revisa la conexión o ejecuta de nuevo citeproof install."],
+		"fr": ["Vérifier les sources", "citeproof n’a pas pu être chargé. Vérifiez la connexion ou relancez citeproof install."],
+		"he": ["אימות מקורות", "טעינת citeproof נכשלה. יש לבדוק את החיבור או להריץ שוב citeproof install."],
+		"ru": ["Проверить источники", "Не удалось загрузить citeproof. Проверьте соединение или снова выполните citeproof install."],
+	};
 	const mw = window.mw;
+	const wanted = (mw ? mw.config.get('wgUserLanguage') : navigator.language).split('-')[0];
+	const language = messages[wanted] ? wanted : 'en';
+	const [ label, failure ] = messages[language];
+	// Imported from another wiki, the bundle lies beside this page there.
+	const own = new URL(document.currentScript && document.currentScript.src || location.href);
+	const script = mw && (own.searchParams.get('action') === 'raw' ? own.origin + own.pathname : mw.config.get('wgScript'));
 	let sidebar = null;
 
 	function loadBundle() {
 		return new Promise((resolve, reject) => {
-			const script = document.createElement('script');
-			script.src = setup.bundlePage ?
-				mw.util.getUrl(setup.bundlePage, { action: 'raw', ctype: 'text/javascript' }) :
-				setup.proxy + '/gadget/citeproof-bundle.js';
-			script.onload = resolve;
-			script.onerror = reject;
-			document.head.append(script);
+			const query = new URLSearchParams({ title: setup.bundlePage, action: 'raw', ctype: 'text/javascript', build });
+			const src = setup.bundlePage ? script + '?' + query : setup.proxy + '/gadget/citeproof-bundle.js';
+			document.head.append(Object.assign(document.createElement('script'), { src, onload: resolve, onerror: reject }));
 		});
 	}
 
 	function toggle(event) {
-		event.preventDefault();
+		if (event) {
+			event.preventDefault();
+		}
 		if (sidebar) {
 			sidebar.then((opened) => opened.toggle());
 			return;
@@ -35,10 +48,10 @@
 			}
 		};
 		document.addEventListener('click', keep, true);
-		sidebar = loadBundle().then(() => window.citeproofStart(setup, early));
+		sidebar = loadBundle().then(() => window.citeproofStart(Object.assign({ build, language, asked: !!event }, setup), early));
 		sidebar.catch(() => {
 			sidebar = null;
-			(mw ? mw.notify : window.alert)("citeproof could not be loaded. Check your connection, or run citeproof install again.");
+			(mw ? mw.notify : window.alert)(failure);
 		}).then(() => document.removeEventListener('click', keep, true));
 	}
 
@@ -46,17 +59,20 @@
 		if (document.getElementById('citeproof-toggle')) {
 			return;
 		}
-		const label = "Verify sources";
+		const menus = mw && mw.config.get('skin') !== 'minerva' ? [ 'p-views', 'p-cactions', 'p-tb' ] : [];
 		let item;
-		if (mw) {
-			const menus = mw.config.get('skin') === 'minerva' ? [ 'p-tb' ] : [ 'p-views', 'p-cactions', 'p-tb' ];
-			menus.some((menu) => (item = mw.util.addPortletLink(menu, '#', label, 'citeproof-toggle')));
-		} else {
+		menus.some((menu) => (item = mw.util.addPortletLink(menu, '#', label, 'citeproof-toggle')));
+		if (!item) {
 			item = Object.assign(document.createElement('a'), { id: 'citeproof-toggle', href: '#', textContent: label });
-			document.getElementById('p-views').append(item);
+			document.getElementById('mw-content-text').before(item);
 		}
-		if (item) {
-			item.addEventListener('click', toggle);
+		item.addEventListener('click', toggle);
+		try {
+			if (localStorage.getItem('citeproof-open') && JSON.parse(localStorage.getItem('citeproof-settings')).keep_open) {
+				toggle();
+			}
+		} catch (error) {
+			// No storage, or no settings.
 		}
 	}
 

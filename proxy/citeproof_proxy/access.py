@@ -13,8 +13,8 @@ _WIKIMEDIA = re.compile(
     r"|mediawiki)|(?:commons|meta|species|incubator)(?:\.m)?\.wikimedia)\.org"
 )
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-_LARGEST_BODY = 2_000_000
-_TOO_LARGE = f"A request may have {_LARGEST_BODY:,} bytes."
+UPLOAD_PATH = "/source/file"
+_LARGEST_BODY, _LARGEST_UPLOAD = 2_000_000, 30_000_000
 
 
 class Access:
@@ -33,7 +33,7 @@ class Access:
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         origin = headers.get("origin")
-        received = 0
+        received, most = 0, _LARGEST_UPLOAD if scope["path"] == UPLOAD_PATH else _LARGEST_BODY
 
         async def send_with_cors(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -48,8 +48,8 @@ class Access:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > _LARGEST_BODY:
-                raise HTTPException(413, _TOO_LARGE)
+            if received > most:
+                raise HTTPException(413, f"This request may have {most:,} bytes.")
             return message
 
         if refusal := self._refusal(scope, headers):

@@ -14,6 +14,7 @@ import anyio.to_process
 import httpx
 
 from citeproof_core import links, serial
+from citeproof_core.causes import PASSING
 from citeproof_core.shared import Shared
 from citeproof_core.values import Source
 from citeproof_proxy.cache import Cache
@@ -22,7 +23,6 @@ from citeproof_proxy.fetcher import Download, Fetcher
 from citeproof_proxy.guard import Unavailable, port_of
 
 _KEEP_TEXT, _KEEP_REFUSAL, _KEEP_HICCUP = 86_400, 3600, 20  # seconds
-_HICCUPS = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})
 _HOME = re.compile(r"(/[a-z]{2}([-_][a-zA-Z]{2})?)?(/(home|homepage|index|default|main|start)(\.\w{3,5})?)?/?", re.I)
 _PARSER_MEMORY = 4 << 30
 Parser = Callable[[Download], Extracted]
@@ -57,10 +57,17 @@ class Copies:
         async def load() -> tuple[str, float]:
             extracted = await self._read(url)
             source = extracted.source
-            seconds = _KEEP_TEXT if source.readable else _KEEP_HICCUP if source.cause in _HICCUPS else _KEEP_REFUSAL
+            seconds = _KEEP_TEXT if source.readable else _KEEP_HICCUP if source.cause in PASSING else _KEEP_REFUSAL
             return serial.dumps(extracted), seconds
 
         return serial.from_json(Extracted, json.loads(await self._cached(url.partition("#")[0], load)))
+
+    async def read_upload(self, body: bytes) -> Source:
+        """A file that an editor has at hand. It is not cached."""
+        try:
+            return (await self._parse(Download("", body, "", None))).source
+        except Unavailable as error:
+            return Source.unavailable(None, error.cause)
 
     async def look_up(self, url: str, secret_query: str = "") -> Any:
         """A service's JSON answer, None for its "no such record", or Unavailable. The secret is stored nowhere."""

@@ -1,24 +1,32 @@
 """The routes that return a source's text."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import JSONResponse
 
 from citeproof_core.causes import CAUSES
 from citeproof_core.ports import Sources
 from citeproof_core.values import Source, Work
+from citeproof_proxy.access import UPLOAD_PATH
+from citeproof_proxy.copies import Copies
 
 _STATUSES = {"invalid_url": 400, "private_address": 403, "host_not_allowed": 403, "archive_today": 403, "timeout": 504}
 
 
-def source_routes(sources: Sources, index: dict[str, str]) -> APIRouter:
+def source_routes(sources: Sources, copies: Copies, index: dict[str, str]) -> APIRouter:
     router = APIRouter()
 
     @router.post("/source")
     async def source(work: Work) -> Source:
         """Read a cited work, with every fallback. An unreadable one is a 200 with a `cause`."""
         return await sources.read(work)
+
+    @router.post(UPLOAD_PATH)
+    async def upload(request: Request) -> Source:
+        """Read a PDF, web page or text file that is the request's body."""
+        return replace(await copies.read_upload(await request.body()), url=None)
 
     @router.get("/")
     async def root(fetch: str | None = None, page: Annotated[int | None, Query(ge=1)] = None) -> JSONResponse:

@@ -36,7 +36,12 @@ def test_check_names_the_stale_file_of_its_own_checkout(copy):
     with (copy / "core/citeproof_core/verdict.py").open("a") as rule:
         rule.write("# changed\n")
     done = build(copy, "--check")
-    assert (done.returncode, done.stderr) == (1, "gadget/dist/citeproof-bundle.js is stale: run python build.py\n")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "".join(
+            f"gadget/dist/{name} is stale: run python build.py\n" for name in ("citeproof.js", "citeproof-bundle.js")
+        ),
+    )
 
 
 def test_a_bundle_over_the_wikis_limit_is_refused(copy):

@@ -53,3 +53,15 @@ def test_a_wrong_password_is_explained_and_not_repeated(install):
 def test_printing_needs_no_wiki():
     printed = run("install", "--print", "--user", "cy@bot").stdout
     assert scripts.bundle() in printed and printed.endswith("importScript('User:Cy/citeproof.js');\n\n")
+
+
+def test_publishing_a_copy_for_others(wiki, install):
+    keeper, follower = wiki.add_user("Keeper"), wiki.add_user("Follower")
+    assert "does not exist" in install("Follower", "--yes", "--from", "Keeper").stderr
+    line = "importScript('User:Keeper/citeproof.js');"
+    assert line in install("Keeper", "--yes", "--publish", "--proxy", "cite.toolforge.org").stderr
+    assert install("Follower", "--yes", "--from", "User:Keeper").returncode == 0
+    assert (saved(keeper, "common.js"), saved(follower, "common.js"), saved(follower, scripts.LOADER)) == ("", line, "")
+    keeper.pages[f"User:Keeper/{scripts.BUNDLE}"].edit("// an older one")
+    install("Keeper", "--yes", "--publish", "--proxy", "cite.toolforge.org")
+    assert saved(keeper, scripts.BUNDLE) == scripts.bundle().strip()

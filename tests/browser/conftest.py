@@ -1,9 +1,29 @@
+import itertools
+
 import pytest
 
 from tests.support.chromium import Tab, launched
-from tests.support.commands import run
+from tests.support.commands import run, serving
 from tests.support.needs import program
+from tests.support.stage import Stage
+from tests.support.web import PROSE, page
 from tests.support.wiki import PASSWORD, free_port
+
+HOSTILE = "a | b || c {{PAGENAME}} [[Main Page]] ~~~~ <ref>x</ref> </nowiki> ''i'' http://x.example __NOTOC__"
+ARTICLE = """The deck was replaced after a flood in 1970.<ref name="a">[{url}/history A history]</ref>
+The bridge is painted red.<ref name="b">[{url}/paint Paint]</ref>
+== Use ==
+It is busy. The tolls ended in 1988.<ref name="b" /> Ghosts walk on it.<ref name="a" />
+Otters live under the bridge.<ref>[{url}/gone A dead link]</ref><ref group="note">The count is from a survey.</ref>
+== Later ==
+The tolls ended in 1988. The deck was replaced after a flood in 1970.<ref name="b" /><ref name="a" />
+{{| class="wikitable"
+! {columns}
+|}}
+== References ==
+<references /><references group="note" />"""
+VERDICTS = ["supported", "not_supported", "partial", "not_supported", "source_unavailable", None, "partial", "partial"]
+_numbers = itertools.count(1)
 
 
 @pytest.fixture(scope="package")
@@ -39,3 +59,30 @@ def editor(wiki, proxy_port):
     done = run("install", *options, CITEPROOF_WIKI_PASSWORD=PASSWORD)
     assert done.returncode == 0, done.stderr
     return site
+
+
+@pytest.fixture(scope="module")
+def stage(wiki, proxy_port):
+    """The sources of ARTICLE, and a running proxy whose judge is the stand-in."""
+    stage = Stage()
+    stage.serve("/history", page())
+    denial = f"Denied: The bridge is painted red. {HOSTILE}"
+    stage.serve("/paint", (200, f"{PROSE[:70]}\nThe tolls ended in 1988.\n{denial}", {"content-type": "text/plain"}))
+    with serving("serve", "--port", proxy_port, "--origin", wiki.url, *stage.options) as stage.proxy:
+        yield stage
+    stage.close()
+
+
+@pytest.fixture
+def publish(wiki, editor, stage):
+    """Save ARTICLE under a new title, and give the page."""
+
+    def publish(prefix=""):
+        stage.asked.clear()
+        stage.model_seconds = 0
+        article = editor.pages[f"{prefix}Orm Bridge {next(_numbers)}"]
+        article.edit(ARTICLE.format(url=stage.url, columns=" !! ".join(["Unbreakably_wide_heading"] * 9)))
+        article.url = f"{wiki.url}/index.php?title={article.name.replace(' ', '_')}"
+        return article
+
+    return publish

@@ -53,9 +53,7 @@ def test_verdicts_from_the_embedded_judge(new_tab, editor, article, proxy, model
         assert tab.verdict(0) == "supported"
         expect(tab.sidebar.locator("blockquote mark")).to_have_text(QUOTE)
         expect(tab.sidebar).to_contain_text("The embedded judge answered instead.")
-        assert (
-            tab.page.evaluate("[...CSS.highlights.get('citeproof-claim')].join()") == "The Orm Bridge opened in 1932."
-        )
+        assert tab.highlighted() == "The Orm Bridge opened in 1932."
         assert tab.check(1) == "not_supported"
         expect(tab.sidebar.locator("blockquote mark")).to_contain_text("two lanes")
         assert tab.check(2) == "source_unavailable"

@@ -42,8 +42,20 @@ async def test_a_group_is_judged_singly_and_together():
 
 
 async def test_a_group_with_an_unread_source_is_not_flagged():
-    claims = [claim(f"{OPENED} {COST}", url) for url in ("a", "dead")]
-    assert (await Verifier(Library(a=OPENED), Oracle(literal)).check_together(claims)).verdict == "inconclusive"
+    claims = [claim(f"{OPENED} {COST}", url, group=0) for url in ("a", "dead")]
+    verifier = Verifier(Library(a=OPENED), Oracle(literal))
+    assert [each.verdict async for each in verifier.check_all(claims) if each.together] == ["inconclusive"]
+
+
+async def test_what_is_known_is_not_asked_again_and_one_supporting_source_settles_its_group():
+    first, second = (claim(OPENED, url, label=url, group=0) for url in "ab")
+    library, judge = Library(a=OPENED, b=COST), Oracle(literal)
+    known = await Verifier(library, judge).check(first)
+    found = [
+        (each.together, each.verdict) async for each in Verifier(library, judge).check_all([first, second], [known])
+    ]
+    assert found == [((), "not_supported"), (("a", "b"), "supported")]
+    assert (library.reads, len(judge.shown)) == (["a", "b"], 2)
 
 
 @pytest.mark.parametrize(

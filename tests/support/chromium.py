@@ -3,15 +3,19 @@
 import os
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import program
 
+_MARKERS = "#mw-content-text :is(sup, span)[id^=cite_ref]"
 _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--disable-background-networking",
     "--disable-component-update",
 ]
+
+
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
@@ -29,8 +33,9 @@ class Tab:
     """A page in a fresh profile, with the editor's usual moves, and a record of its requests and errors."""
 
     def __init__(self, browser, site=None, **options):
-        self.context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
-        self.context.set_default_timeout(120_000)
+        usual = {"viewport": {"width": 1400, "height": 900}, "permissions": ["clipboard-read", "clipboard-write"]}
+        self.context = browser.new_context(**usual | options)
+        self.context.set_default_timeout(60_000)
         if site:
             address = f"http://{site.host}"
             cookies = [{"name": each.name, "value": each.value, "url": address} for each in site.connection.cookies]
@@ -56,11 +61,26 @@ class Tab:
         return self
 
     def marker(self, index):
-        return self.page.locator("#mw-content-text :is(sup, span)[id^=cite_ref]").nth(index)
+        return self.page.locator(_MARKERS).nth(index)
 
     def check(self, index):
         self.marker(index).click()
         return self.verdict(index)
+
+    def press(self, name):
+        self.sidebar.get_by_role("button", name=name).first.click()
+
+    def verify_all(self):
+        self.page.click("#citeproof-verify-all")
+        self.sidebar.get_by_role("button", name="Verify all again").wait_for()
+        return self.marks()
+
+    def marks(self):
+        return self.page.eval_on_selector_all(_MARKERS, "(all) => all.map((each) => each.dataset.citeproof || null)")
+
+    def highlighted(self):
+        self.page.wait_for_function("CSS.highlights.has('citeproof-claim')")
+        return self.page.evaluate("[...CSS.highlights.get('citeproof-claim')].join()")
 
     def verdict(self, index):
         self.marker(index).and_(self.page.locator("[data-citeproof]")).wait_for()

@@ -14,7 +14,7 @@ from citeproof_core.ports import Failure
 _USAGE = frozenset({"unknown_provider", "no_key", "bad_key"})
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.demo, serve.serve, install.install, claims.claims, source.source, judge.judge):
+for command in (serve.demo, serve.serve, install.install, serve.precompile, claims.claims, source.source, judge.judge):
     app.command()(command)
 
 

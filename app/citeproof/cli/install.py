@@ -7,7 +7,7 @@ import typer
 
 from citeproof.cli.output import say
 from citeproof_core.ports import Failure
-from citeproof_gadget.scripts import DEFAULT_PORT
+from citeproof_gadget.scripts import DEFAULT_PORT, LOADER
 
 
 def install(
@@ -20,28 +20,44 @@ def install(
     proxy: Annotated[
         str, typer.Option(help="Where the gadget finds `citeproof serve`.")
     ] = f"http://localhost:{DEFAULT_PORT}",
+    publish: Annotated[
+        bool, typer.Option("--publish", help="Save a copy for others to import, and leave your common.js alone.")
+    ] = False,
+    maintainer: Annotated[
+        str | None, typer.Option("--from", help="Import this user's copy, and get its updates, instead of saving one.")
+    ] = None,
     print_only: Annotated[bool, typer.Option("--print", help="Print the pages to paste; do not log in.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Save without asking.")] = False,
 ) -> None:
     """Save the gadget to your user pages, and add one line to your common.js.
 
-    The password is asked for, or read from CITEPROOF_WIKI_PASSWORD.
+    Run it again to update the pages. The password is asked for, or read from CITEPROOF_WIKI_PASSWORD.
     """
-    from citeproof.installer import Wiki, gadget_edits, proxy_address
+    from citeproof.installer import Edit, Wiki, copy_edits, import_edit, user_page
     from citeproof.settings import Settings
+    from citeproof_gadget.worker.preferences import proxy_address
 
+    def edits_for(name: str) -> list[Edit]:
+        copy = [] if maintainer else copy_edits(name, proxy)
+        return copy if publish else [*copy, import_edit(name, maintainer or name)]
+
+    if publish and maintainer:
+        raise typer.BadParameter("Give either --publish or --from.")
     settings = Settings.load(wiki_user=user)
-    proxy = proxy_address(proxy)
+    if not (proxy := proxy_address(proxy) or ""):
+        raise Failure("bad_input", "The proxy's address should look like http://localhost:8765.")
     user = settings.get("CITEPROOF_WIKI_USER") or _ask("User name", "Give your user name with --user.")
     if print_only:
-        for edit in gadget_edits(user, proxy):
+        for edit in edits_for(user):
             print(f"===== {'Add this line to' if edit.append else 'Paste this as'} {edit.title} =====\n{edit.text}\n")
         return
     password = settings.get("CITEPROOF_WIKI_PASSWORD") or _ask(
         f"Password for {user}", "Set CITEPROOF_WIKI_PASSWORD.", secret=True
     )
     site = Wiki(wiki, user, password, settings)
-    edits = [edit for edit in gadget_edits(site.user, proxy) if site.is_needed(edit)]
+    if maintainer and not site.has(user_page(maintainer, LOADER)):
+        raise Failure("bad_input", f"{user_page(maintainer, LOADER)} does not exist on {wiki}.")
+    edits = [edit for edit in edits_for(site.user) if site.is_needed(edit)]
     if not edits:
         say("citeproof is already installed and up to date.")
         return
@@ -55,7 +71,10 @@ def install(
     for edit in edits:
         site.save(edit)
         say(f"Saved {edit.title}")
-    say(f"Run `citeproof serve` so that it answers at {proxy}, open an article, and choose “Verify sources”.")
+    if publish:
+        say(f"Others can now add this line to their common.js: {import_edit(site.user, site.user).text}")
+    else:
+        say("Open an article and choose “Verify sources”. Unless you use a shared proxy, run `citeproof serve` first.")
 
 
 def _ask(question: str, otherwise: str, *, secret: bool = False) -> str:

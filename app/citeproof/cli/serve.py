@@ -1,4 +1,4 @@
-"""`citeproof serve` and `citeproof demo`."""
+"""`citeproof serve`, `demo` and `precompile`."""
 
 import logging
 import socket
@@ -74,6 +74,16 @@ def demo(
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"http://localhost:{port}/demo"], daemon=True).start()
     _run(app, listener)
+
+
+def precompile(
+    pyodide: Annotated[str, typer.Option(help="pyodide-build's command, installed in Python 3.14.")] = "pyodide",
+) -> None:
+    """Make the gadget start faster, with a precompiled standard library for `serve` to give it."""
+    from citeproof.server.runtimes import RuntimeStore
+    from citeproof.settings import Settings
+
+    say(f"Saved {RuntimeStore(Settings.load().cache_folder).precompile(pyodide)}")
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -8,6 +8,7 @@ from fastapi import FastAPI
 
 from citeproof import __version__
 from citeproof.server.gadget import gadget_routes
+from citeproof.server.log import log_routes
 from citeproof.server.runtimes import RuntimeStore
 from citeproof.wiring import Wiring
 from citeproof_proxy.access import Access
@@ -17,7 +18,7 @@ from citeproof_proxy.routes import source_routes
 
 def create_app(wiring: Wiring) -> FastAPI:
     settings = wiring.settings
-    runtimes = RuntimeStore(settings.cache_folder / "runtimes")
+    runtimes = RuntimeStore(settings.cache_folder)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -33,9 +34,9 @@ def create_app(wiring: Wiring) -> FastAPI:
     app.add_middleware(
         Access, origins=settings.names("CITEPROOF_ORIGINS"), hosts=settings.names("CITEPROOF_SERVER_NAMES")
     )
-    app.include_router(
-        source_routes(wiring.sources, {"name": "citeproof", "version": __version__, "documentation": "/openapi.json"})
-    )
+    index = {"name": "citeproof", "version": __version__, "documentation": "/openapi.json"}
+    app.include_router(source_routes(wiring.sources, wiring.copies, index))
+    app.include_router(log_routes(wiring.store))
     app.include_router(relay_routes(wiring.transport, wiring.endpoint))
     app.include_router(gadget_routes(wiring, runtimes))
     return app

@@ -36,6 +36,7 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
         endpoint = wiring.endpoint
         return {
             "version": __version__,
+            "build": scripts.build_id(),
             "provider": endpoint.provider.id if endpoint else LOCAL,
             "model": endpoint.model if endpoint else None,
             "local": wiring.local_judge.stage,
@@ -57,6 +58,7 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
 
     @router.get("/runtimes")
     async def available() -> list[str]:
+        """The packages that this server has, and its precompiled standard library if it has one."""
         return await runtimes.available()
 
     @router.get("/runtimes/{package}/{name}")

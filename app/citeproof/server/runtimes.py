@@ -8,16 +8,18 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
-from citeproof_gadget.runtimes import RUNTIMES, Runtime
+from citeproof_core.ports import Failure
+from citeproof_gadget.runtimes import BYTECODE_MAGIC, PRECOMPILED, PYODIDE, RUNTIMES, Runtime
 
 _log = logging.getLogger(__name__)
 
 
 class RuntimeStore:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, cache_folder: Path) -> None:
+        self._folder = cache_folder / "runtimes"
         self._prepared = asyncio.Event()
 
     async def prepare(self) -> None:
@@ -29,11 +31,30 @@ class RuntimeStore:
     async def available(self) -> list[str]:
         """The packages that can be served; while they are on their way, this waits for them."""
         await self._prepared.wait()
-        return [runtime.package for runtime in RUNTIMES if (self._folder / runtime.package).is_dir()]
+        names = [*(runtime.package for runtime in RUNTIMES), f"{PYODIDE.package}/{PRECOMPILED}"]
+        return [name for name in names if (self._folder / name).exists()]
 
     def path(self, package: str, name: str) -> Path | None:
-        is_pinned = any(runtime.package == package and name in runtime.files for runtime in RUNTIMES)
-        return self._folder / package / name if is_pinned and (self._folder / package / name).is_file() else None
+        is_known = any(runtime.package == package and name in (*runtime.files, PRECOMPILED) for runtime in RUNTIMES)
+        return self._folder / package / name if is_known and (self._folder / package / name).is_file() else None
+
+    def precompile(self, command: str) -> Path:
+        """Compile Pyodide's standard library with pyodide-build, whose command must run on Pyodide's own Python."""
+        self._install(PYODIDE)
+        if (stock := self.path(PYODIDE.package, "python_stdlib.zip")) is None:
+            raise Failure("no_runtime", "Pyodide is not here to be compiled. It is fetched with npm.")
+        with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+            copy = Path(shutil.copy(stock, scratch))
+            try:
+                subprocess.run([command, "py-compile", "--silent", copy], check=True, capture_output=True)
+                with zipfile.ZipFile(copy) as compiled:
+                    fits = compiled.read("os.pyc").startswith(BYTECODE_MAGIC)
+            except (OSError, KeyError, zipfile.BadZipFile, subprocess.SubprocessError):
+                fits = False
+            if not fits:
+                advice = "Run `pip install pyodide-build` in Python 3.14, and name its `pyodide` with --pyodide."
+                raise Failure("no_compiler", f"{command} could not compile the library. {advice}")
+            return copy.replace(stock.with_name(PRECOMPILED))
 
     def _install(self, runtime: Runtime) -> None:
         target = self._folder / runtime.package

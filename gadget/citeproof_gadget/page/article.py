@@ -2,74 +2,120 @@
 
 from browser import window
 
+from citeproof_gadget.page.drawing import closest
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SHOW_TEXT = 4
-_BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, div"
-_NOT_WORDS = ".reference, .mw-ref, .noprint, .mw-editsection, style"
+_SHOW_TEXT, _FOLLOWING = 4, 4
+_BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, h2, h3, h4, div"
+_NOT_WORDS = ":is(.reference, .mw-ref, .noprint, .mw-editsection, style, math)"
+# Spacing and separators differ between the page and the claim.
+_GAPS = " \t\n\u00a0\u00ad\u2009\u200a\u200b\u200e\u200f\u202f\u2060\u3000;^"
 
 
 class Article:
     def __init__(self, marker_selector: str) -> None:
         self.marker_selector = marker_selector
+        self.markers: Any = []
         self.current: Any = None
 
-    def describe(self) -> "dict[str, str]":
-        document = window.document
-        for number, marker in enumerate(document.querySelectorAll(f":is({self.marker_selector}):not([id])")):
+    def describe(self) -> "dict[str, Any]":
+        document, content = window.document, window.document.getElementById("mw-content-text")
+        for number, marker in enumerate(content.querySelectorAll(f":is({self.marker_selector}):not([id])")):
             marker.id = f"cite_ref-citeproof-{number}"
-        config = window.mw.config if hasattr(window, "mw") else None
+        self.markers = content.querySelectorAll(self.marker_selector)
+        if not hasattr(window, "mw"):
+            title = document.getElementById("firstHeading").textContent
+            return {"html": content.outerHTML, "title": title, "name": title}
+        get = window.mw.config.get
+        is_article = get("wgNamespaceNumber") != 2
         return {
-            "html": document.getElementById("mw-content-text").outerHTML,
-            "title": config.get("wgTitle") if config else document.getElementById("firstHeading").textContent,
-            "language": config.get("wgPageContentLanguage") if config else "",
+            "html": content.outerHTML,
+            "title": get("wgTitle") if is_article else get("wgTitle").rpartition("/")[2],
+            "name": get("wgPageName").replace("_", " "),
+            "language": get("wgPageContentLanguage"),
+            "revision": get("wgRevisionId"),
+            "script": window.location.origin + get("wgScript"),
+            "wiki": get("wgDBname"),
         }
+
+    def has_changed(self) -> bool:
+        now = window.document.getElementById("mw-content-text").querySelectorAll(self.marker_selector)
+        return bool(now.length != len(self.markers) or (now.length and not self.markers[0].isConnected))
 
     def point_at(self, marker: "Any") -> None:
         if self.current is not None:
             self.current.classList.remove("citeproof-current")
         self.current = marker
-        marker.classList.add("citeproof-current")
+        if hasattr(window, "Highlight"):
+            window.CSS.highlights.delete("citeproof-claim")
+        if marker is not None:
+            marker.classList.add("citeproof-current")
 
-    def mark(self, marker_id: str, verdict: str) -> None:
-        window.document.getElementById(marker_id).setAttribute("data-citeproof", verdict)
+    def section_of(self, marker: "Any") -> "str | None":
+        """The number in the nearest edit link above. A page that has none, such as an old revision, gives None."""
+        links = window.document.querySelectorAll("#mw-content-text .mw-editsection a[href*='section=']")
+        for index in range(links.length - 1, -1, -1):
+            if links[index].compareDocumentPosition(marker) & _FOLLOWING:
+                number = window.URL.new(links[index].href).searchParams.get("section")
+                return number if number and number.isdigit() else None
+        return "0" if links.length else None
+
+    def mark(self, marker_id: str, verdict: str, name: str, is_covered: bool) -> None:
+        marker = window.document.getElementById(marker_id)
+        if marker and verdict:
+            marker.setAttribute("data-citeproof", verdict)
+            marker.setAttribute("data-citeproof-name", name)
+            marker.toggleAttribute("data-citeproof-covered", is_covered)
+        elif marker:
+            marker.removeAttribute("data-citeproof")
 
     def highlight(self, marker_id: str, text: str) -> None:
         """Paint the claim's words, without changing the article's elements."""
-        if not hasattr(window, "Highlight"):
+        marker = window.document.getElementById(marker_id)
+        if not marker or not hasattr(window, "Highlight"):
             return
-        window.CSS.highlights.delete("citeproof-claim")
-        letters, places = _letters_before(window.document.getElementById(marker_id))
-        wanted = "".join(filter(_counts, text))
-        start = letters.rfind(wanted)
+        nodes = _text_before(marker)
+        pieces = [_letters(node.data) for node in nodes]
+        wanted = _letters(text)
+        start = "".join(pieces).rfind(wanted)
+        words = window.document.createRange()
         if wanted and start >= 0:
-            last, offset = places[start + len(wanted) - 1]
-            words = window.document.createRange()
-            words.setStart(*places[start])
-            words.setEnd(last, offset + 1)
-            window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
+            words.setStart(*_place(nodes, pieces, start, False))
+            words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
+        elif nodes and (start := "".join(pieces).rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
+            words.setStart(*_place(nodes, pieces, min(start, len("".join(pieces)) - 1), False))
+            words.setEndBefore(marker)
+        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
 
 
-def _letters_before(marker: "Any") -> "tuple[str, list[tuple[Any, int]]]":
-    """The letters of the marker's block up to it, and each one's text node and offset."""
-    letters: list[str] = []
-    places = []
-    walker = window.document.createTreeWalker(marker.closest(_BLOCKS), _SHOW_TEXT)
+def _text_before(marker: "Any") -> "list[Any]":
+    """The text nodes of the marker's block, up to it. A marker alone in its cell vouches for its row."""
+    nodes = []
+    walker = window.document.createTreeWalker(closest(marker, "blockquote") or closest(marker, _BLOCKS), _SHOW_TEXT)
     while walker.nextNode() and not marker.contains(walker.currentNode):
         node = walker.currentNode
-        if node.parentElement.matches(f":is({_NOT_WORDS}), :is({_NOT_WORDS}) *"):
-            continue
-        offset = 0  # in UTF-16 units, as the DOM counts
-        for char in node.data:
-            if _counts(char):
-                letters.append(char)
-                places.append((node, offset))
-            offset += 2 if ord(char) > 0xFFFF else 1
-    return "".join(letters), places
+        if not closest(node.parentElement, _NOT_WORDS) and _letters(node.data):
+            nodes.append(node)
+    return nodes
 
 
-def _counts(char: str) -> bool:
-    """Spacing and separators differ between the page and the claim."""
-    return char not in " \t\n\u00a0\u00ad\u2009\u200b\u200e\u200f\u202f\u2060;^"
+def _letters(text: str) -> str:
+    for gap in _GAPS:
+        text = text.replace(gap, "")
+    return text
+
+
+def _place(nodes: "list[Any]", pieces: "list[str]", index: int, is_after: bool) -> "tuple[Any, int]":
+    """The node and offset of one of the letters."""
+    at = 0
+    while index >= len(pieces[at]):
+        index, at = index - len(pieces[at]), at + 1
+    node = nodes[at]
+    low, high = 1, node.length  # in UTF-16 units, as the DOM counts
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if len(_letters(node.substringData(0, middle))) > index else (middle + 1, high)
+    return node, low if is_after else low - 1

@@ -1,50 +1,152 @@
-"""Passes the reader's clicks to the worker, and the worker's messages to the page."""
+"""Passes the reader's doings to the worker, and the worker's messages to the page."""
 
 from browser import window
 
 from citeproof_gadget.page.article import Article
-from citeproof_gadget.page.drawing import draw
+from citeproof_gadget.page.drawing import closest, draw
+from citeproof_gadget.page.resizing import Resizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_STORED = """citeproof-settings source_verifier_provider source_verifier_liftwing_default_v1 verifier_claim_scope
+    claude_api_key gemini_api_key openai_api_key hf_api_key""".split()
+_STEPS = {"KeyN": "next", "KeyP": "previous"}  # by place, so that they work in any keyboard's script
+
 
 class Page:
+    """An element with data-action, data-change, data-input or data-submit names the message for that event."""
+
     def __init__(self, host: "Any") -> None:
+        document = window.document
         self.host = host
         self.article = Article(host.markerSelector)
-        self.view = window.document.getElementById("citeproof-view")
-        self.view.addEventListener("click", self.on_button)
+        self.frame = document.getElementById("citeproof-sidebar")
+        self.view = document.getElementById("citeproof-view")
+        self.wants_focus = False
+        Resizer(host, self.frame)
+        for event in ("click", "change", "input", "submit"):
+            self.frame.addEventListener(event, self.on_control)
+        document.addEventListener("keydown", self.on_key)
+        window.addEventListener("storage", self.on_storage)
+        if hasattr(window, "mw"):
+            window.mw.hook("wikipage.content").add(lambda *_: window.setTimeout(self.on_content, 0))
 
-    def send(self, **message: object) -> None:
-        self.host.send(window.JSON.stringify(message))
+    def send(self, kind: str, value: object = None, fields: object = None, file: object = None) -> None:
+        self.host.send(window.JSON.stringify({"type": kind, "value": value or "", "fields": fields or ""}), file)
+
+    def is_ready(self) -> bool:
+        return bool(self.frame.getAttribute("data-state") == "ready")
 
     def on_marker(self) -> None:
-        if self.host.marker:
-            self.article.point_at(self.host.marker)
-            self.send(type="choose", marker=self.host.marker.id)
+        marker = self.host.marker
+        if self.article.has_changed():
+            self.send("article", self.article.describe())  # the marker is chosen when that has been read
+        elif marker and marker.isConnected:
+            self.article.point_at(marker)
+            section = self.article.section_of(marker) or ""
+            self.send("choose", marker.id, {"section": section, "focus": self.host.byKeyboard})
 
-    def on_button(self, event: "Any") -> None:
-        if event.target.hasAttribute("data-action"):
-            fields = self.view.getElementsByTagName("textarea")
-            self.send(type=event.target.getAttribute("data-action"), text=fields[0].value if fields.length else "")
+    def on_control(self, event: "Any") -> None:
+        attribute = "data-action" if event.type == "click" else f"data-{event.type}"
+        control = closest(event.target, f"[{attribute}]")
+        if not control or not self.is_ready():
+            return
+        event.preventDefault()
+        kind = control.getAttribute(attribute)
+        if kind == "upload":
+            if control.files.length:
+                self.send(kind, control.files[0].size, None, control.files[0])
+            control.value = ""
+            return
+        fields = {}
+        for each in self.view.querySelectorAll("[name]"):
+            fields[each.name] = each.checked if each.type == "checkbox" else each.value
+        self.send(kind, control.getAttribute("data-value"), fields)
+
+    def on_key(self, event: "Any") -> None:
+        if self.frame.hidden or not self.is_ready() or event.ctrlKey or event.metaKey or event.altKey:
+            return
+        target = window.document.activeElement
+        if event.key == "Escape" and self.frame.contains(target):
+            self.send("back")
+        elif event.code in _STEPS and not (target.isContentEditable or target.matches("input, textarea, select")):
+            self.send("step", _STEPS[event.code])
+
+    def on_storage(self, event: "Any" = None) -> None:
+        if event is None or (event.key == _STORED[0] and self.is_ready()):
+            self.send("storage", {key: text for key in _STORED if (text := self.host.stored(key))})
+
+    def on_content(self) -> None:
+        """The visual editor replaces the article without loading a page."""
+        if self.is_ready() and self.article.has_changed():
+            self.host.marker = None
+            self.send("article", self.article.describe())
 
     def on_message(self, text: str) -> None:
         message = window.JSON.parse(text)
-        if message.type == "hello":
-            self.send(type="article", proxy=self.host.setup.proxy, **self.article.describe())
-        elif message.type == "ready":
-            self.host.ready()
+        getattr(self, f"do_{message.type}")(message)
+
+    def do_hello(self, _: "Any") -> None:
+        self.on_storage()
+        self.send("article", self.article.describe())
+
+    def do_ready(self, _: "Any") -> None:
+        self.host.ready()
+        self.on_marker()
+
+    def do_failed(self, message: "Any") -> None:
+        self.host.fail(message.text)
+
+    def do_turn(self, message: "Any") -> None:
+        """Another view is about to be drawn."""
+        self.wants_focus = message.focus
+        self.view.scrollTop = 0
+
+    def do_view(self, message: "Any") -> None:
+        had_focus = self.view.contains(window.document.activeElement)
+        draw(self.view, message.html)
+        for mark in message.marks:
+            self.article.mark(mark[0], mark[1], mark[2], mark[3])
+        if self.wants_focus or (had_focus and not self.view.contains(window.document.activeElement)):
+            self.view.focus({"preventScroll": True})
+        self.wants_focus = False
+
+    def do_choose(self, message: "Any") -> None:
+        self.host.marker, self.host.byKeyboard = window.document.getElementById(message.marker), True
+        if self.host.marker:
+            self.host.marker.scrollIntoView({"block": "start" if window.innerWidth <= 720 else "center"})
             self.on_marker()
-        elif message.type == "view":
-            self.view.replaceChildren(draw(message.tree))
-        elif message.type == "mark":
-            self.article.mark(message.marker, message.verdict)
-        elif message.type == "highlight":
-            self.article.highlight(message.marker, message.text)
-        elif message.type == "proxy":
-            self.host.proxyHelp(not message.answers)
+
+    def do_leave(self, message: "Any") -> None:
+        """From a card to its line in the list, or else to its marker; from the list out of the sidebar."""
+        marker, self.host.marker = self.host.marker, None
+        self.article.point_at(None)
+        if not message.had_card:
+            self.host.toggle()
+        elif marker:
+            line = window.document.getElementById(f"citeproof-line-{marker.id}")
+            (line or marker).querySelector("button, a").focus()
+
+    def do_highlight(self, message: "Any") -> None:
+        self.article.highlight(message.marker, message.text)
+
+    def do_announce(self, message: "Any") -> None:
+        window.document.getElementById("citeproof-live").textContent = message.text
+
+    def do_store(self, message: "Any") -> None:
+        self.host.store(message.key, message.text)
+
+    def do_copy(self, message: "Any") -> None:
+        if not hasattr(window.navigator, "clipboard"):
+            return self.send("copied", False)
+        copying = window.navigator.clipboard.writeText(message.text)
+        copying.then(lambda *_: self.send("copied", True), lambda *_: self.send("copied", False))
+        return None
+
+    def do_proxy(self, message: "Any") -> None:
+        self.host.proxyHelp(not message.answers)
 
 
 def main() -> None:

@@ -1,40 +1,76 @@
-"""Connects the sidebar's state to the worker's messages and to `fetch`."""
+"""The `Browser` port in a real worker."""
 
 import asyncio
 import json
+from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
-from citeproof_core import serial
 from citeproof_core.ports import Failure, Request, Response
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.sidebar import Sidebar
 
+_PATIENCE = 400  # seconds: longer than all that the proxy may try for one source or model call
+_CACHE = "citeproof-results-1"  # its number is the format's version
+_MOST_ARTICLES = 50
 
-class FetchTransport:
+
+class Worker:
+    def __init__(self) -> None:
+        self.file: Any = None
+
+    def send(self, **message: object) -> None:
+        js.postMessage(json.dumps(message))
+
     async def post(self, request: Request) -> Response:
-        abort = js.AbortController.new()
-        options = {"method": "POST", "headers": dict(request.headers), "body": request.body, "signal": abort.signal}
-        try:
-            reply = await js.fetch(request.url, to_js(options, dict_converter=js.Object.fromEntries))
+        return await _fetch(request.url, request.body, dict(request.headers))
+
+    async def upload(self, url: str) -> Response:
+        return await _fetch(url, self.file, {"content-type": "application/octet-stream"})
+
+    # Not localStorage, which MediaWiki all but fills. A private window, or a wiki on plain http, may have no caches.
+    async def load(self, name: str) -> str | None:
+        with suppress(JsException, AttributeError):
+            saved = await (await js.caches.open(_CACHE)).match(_address(name))
+            return str(await saved.text()) if saved else None
+        return None
+
+    async def save(self, name: str, text: str) -> None:
+        with suppress(JsException, AttributeError):
+            cache = await js.caches.open(_CACHE)
+            await cache.put(_address(name), js.Response.new(text))
+            for oldest in list(await cache.keys())[:-_MOST_ARTICLES]:
+                await cache.delete(oldest)
+
+
+async def _fetch(url: str, body: object, headers: dict[str, str]) -> Response:
+    abort = js.AbortController.new()
+    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal, "credentials": "omit"}
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            reply = await js.fetch(url, to_js(options, dict_converter=js.Object.fromEntries))
             return Response(reply.status, await reply.text(), dict(reply.headers.entries()))
-        except JsException:
-            raise Failure("unreachable", "no connection") from None
-        except asyncio.CancelledError:
-            abort.abort()
-            raise
+    except JsException:
+        raise Failure("unreachable", "no connection") from None
+    except TimeoutError:
+        raise Failure("timeout", f"{_PATIENCE} seconds") from None
+    finally:
+        abort.abort()
 
 
-def main(messages: str) -> None:
-    def send(**message: object) -> None:
-        js.postMessage(serial.dumps(message))
+def _address(name: str) -> str:
+    return f"{js.location.origin}/citeproof/{quote(name, safe='')}"
 
+
+def main(setup: str) -> None:
     def receive(event: Any) -> None:
-        sidebar.receive(json.loads(event.data))
+        worker.file = event.data.file or worker.file
+        sidebar.receive(json.loads(event.data.text))
 
-    sidebar = Sidebar(FetchTransport(), Messages(json.loads(messages)), send)
+    worker = Worker()
+    sidebar = Sidebar(worker, json.loads(setup))
     js.self.onmessage = create_proxy(receive)
     js.postMessage(to_js({"step": "step-article"}, dict_converter=js.Object.fromEntries))
-    send(type="hello")
+    worker.send(type="hello")

@@ -1,15 +1,15 @@
 """Interface messages, in MediaWiki's JSON form."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
 class Messages:
-    texts: Mapping[str, str]
+    """One language's messages, with English where it has none. An unknown key gives nothing."""
 
-    def __call__(self, key: str, parameter: object = "") -> str:
-        return self.texts[key].replace("$1", str(parameter))
+    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
+        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
 
-    def __contains__(self, key: str) -> bool:
-        return key in self.texts
+    def __call__(self, key: str, *parameters: object) -> str:
+        text = self._texts.get(key, "")
+        return re.sub(r"\$(\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text

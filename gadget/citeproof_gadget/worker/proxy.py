@@ -1,17 +1,20 @@
-"""The pipeline's ports as the browser has them: each is a call to the proxy."""
+"""The pipeline's ports as the browser has them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
 from citeproof_core import serial
 from citeproof_core.fallback import FallbackJudge
-from citeproof_core.ports import Failure, Judge, Request, Response, Transport
-from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, Endpoint, find_provider
+from citeproof_core.ports import Failure, Judge, Request, Response
+from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
 from citeproof_core.providers.chat import ChatJudge
 from citeproof_core.providers.errors import read_error
+from citeproof_core.reply import is_shallow
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
+from citeproof_gadget.worker.browser import Browser
+from citeproof_gadget.worker.preferences import Preferences
 
 UNREACHABLE = "proxy_unreachable"
 
@@ -19,47 +22,55 @@ UNREACHABLE = "proxy_unreachable"
 class Proxy:
     """The `Sources` port, and the way to everything else on the proxy."""
 
-    def __init__(self, address: str, transport: Transport) -> None:
-        self._address = address
-        self._transport = transport
+    def __init__(self, address: str, browser: Browser) -> None:
+        self.address = address
+        self._browser = browser
 
     async def read(self, work: Work) -> Source:
         return serial.from_json(Source, await self.call("/source", work))
 
+    async def read_upload(self) -> Source:
+        return serial.from_json(Source, _json(await _reached(self._browser.upload(f"{self.address}/source/file"))))
+
     async def call(self, path: str, body: object = None) -> Any:
-        response = await self.post(path, serial.dumps(body))
-        if response.status != 200:
-            error = read_error(response)
-            raise Failure("proxy_error", error.detail or f"The proxy answered HTTP {response.status}.")
-        try:
-            return json.loads(response.body)
-        except ValueError:
-            raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None
+        return _json(await self.post(path, serial.dumps(body)))
 
-    async def post(self, path: str, body: str) -> Response:
-        try:
-            return await self._transport.post(Request(self._address + path, body, {"content-type": "application/json"}))
-        except Failure:
-            raise Failure(UNREACHABLE, "The proxy did not answer.") from None
+    async def post(self, path: str, body: str, headers: Mapping[str, str] | None = None) -> Response:
+        request = Request(self.address + path, body, {"content-type": "application/json", **(headers or {})})
+        return await _reached(self._browser.post(request))
 
-    async def judge(self) -> Judge:
-        """The judge that the proxy's operator chose."""
-        config = await self.call("/gadget/config")
-        if config["provider"] == LOCAL:
+    async def judge(self, preferences: Preferences) -> Judge:
+        """A service that Wikipedia's policy allows is called directly with the reader's key, and needs no proxy."""
+        name, key = preferences.provider, preferences.key
+        model = preferences.models.get(name)
+        if name == LOCAL:
             return _Embedded(self)
-        provider = find_provider(config["provider"])
-        relay = _Relay(self, f"/relay/{provider.id}?{urlencode({'model': config['model']})}")
-        chat = ChatJudge(Endpoint(provider, config["model"], provider.base_url), relay)
-        return FallbackJudge(chat, _Embedded(self)) if provider.id == "liftwing" else chat
+        if key and PROVIDERS[name].direct:
+            return ChatJudge(endpoint(PROVIDERS[name], model, None, key), self._browser)
+        if key and preferences.relayed.get(name) != self.address:
+            raise Failure("needs_consent", "The key has not been cleared to pass through this proxy.")
+        if not key:
+            offered = await self.call("/gadget/config")
+            if not name and offered["provider"] == LOCAL:
+                return _Embedded(self)
+            if name in ("", offered["provider"]):
+                name, model = offered["provider"], model or offered["model"]
+            elif PROVIDERS[name].needs_key:
+                raise Failure("no_key", f"{PROVIDERS[name].name} needs a key.")
+        provider = find_provider(name)
+        target = endpoint(provider, model, provider.base_url, key)
+        chat = ChatJudge(target, _Relay(self, target))
+        return FallbackJudge(chat, _Embedded(self)) if name == "liftwing" else chat
 
 
 class _Relay:
-    def __init__(self, proxy: Proxy, path: str) -> None:
+    def __init__(self, proxy: Proxy, target: Endpoint) -> None:
         self._proxy = proxy
-        self._path = path
+        self._path = f"/relay/{target.provider.id}?{urlencode({'model': target.model})}"
+        self._headers = {"authorization": f"Bearer {target.key}"} if target.key else {}
 
     async def post(self, request: Request) -> Response:
-        return await self._proxy.post(self._path, request.body)
+        return await self._proxy.post(self._path, request.body, self._headers)
 
 
 class _Embedded:
@@ -69,6 +80,23 @@ class _Embedded:
         self._proxy = proxy
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        return serial.from_json(
-            Judgement, await self._proxy.call("/gadget/judge", {"claim": claim, "evidence": evidence})
-        )
+        answer = await self._proxy.call("/gadget/judge", {"claim": claim, "evidence": evidence})
+        return serial.from_json(Judgement, answer)
+
+
+async def _reached(call: Awaitable[Response]) -> Response:
+    try:
+        return await call
+    except Failure:
+        raise Failure(UNREACHABLE, "The proxy did not answer.") from None
+
+
+def _json(response: Response) -> Any:
+    if response.status != 200:
+        error = read_error(response) if is_shallow(response.body) else None
+        cause = response.headers.get("x-citeproof-cause", "proxy_error")
+        raise Failure(cause, (error and error.detail) or f"The proxy answered HTTP {response.status}.")
+    try:
+        return json.loads(response.body)
+    except ValueError:
+        raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None

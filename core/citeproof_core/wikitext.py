@@ -1,0 +1,46 @@
+"""Writes text from sources and models into wikitext, where it must stay text."""
+
+import re
+from datetime import date
+from urllib.parse import quote
+
+from citeproof_core.words import MONTHS
+
+# Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
+_LIVE = re.compile(
+    r"[&<>\[\]{}|]|([~_!'])(?:(?=\1)|(?<=\1\1))|:(?=\S)|(?:(?<=ISBN)|(?<=PMID)|(?<=RFC)) |^[*#:;=!'+-]|'$"
+)
+_LONGEST_REASON = 250
+
+
+def escape(text: str) -> str:
+    """One line that a wiki shows as it is, and saves as it is."""
+    return _LIVE.sub(lambda found: f"&#{ord(found[0])};", one_line(text))
+
+
+def one_line(text: str) -> str:
+    """Without control characters, or the marks that reverse the direction of what follows."""
+    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
+
+
+def external_link(url: str, label: str) -> str:
+    if not re.match(r"https?://", url, re.I):
+        return escape(label)
+    address = (
+        quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
+    )
+    return f"[{address} {escape(label)}]"
+
+
+def internal_link(title: str, anchor: str | None, label: str) -> str:
+    fragment = re.sub(
+        r"[^\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
+    )
+    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
+
+
+def failed_verification(reason: str, today: date) -> str:
+    """The template puts its reason into an attribute, so that may hold no straight quotation mark."""
+    reason = one_line(reason).replace('"', "”")
+    reason = reason if len(reason) <= _LONGEST_REASON else f"{reason[: _LONGEST_REASON - 1]}…"
+    return f"{{{{failed verification|date={MONTHS[today.month - 1].title()} {today.year}|reason={escape(reason)}}}}}"

@@ -1,0 +1,34 @@
+"""What the worker needs of the browser, and what the page tells it about the article."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from citeproof_core.ports import Response, Transport
+
+
+class Browser(Transport, Protocol):
+    def send(self, **message: object) -> None:
+        """To the page."""
+
+    async def upload(self, url: str) -> Response:
+        """Post the file that the reader chose last."""
+
+    async def load(self, name: str) -> str | None:
+        """What was saved under this name, if the browser still has it."""
+
+    async def save(self, name: str, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Article:
+    html: str = ""
+    title: str = ""
+    name: str = ""  # with its namespace
+    language: str = ""
+    revision: int | None = None
+    script: str = ""  # the address of the wiki's index.php; empty off a wiki
+    wiki: str = ""  # its id, such as enwiki
+
+    @property
+    def permalink(self) -> str | None:
+        return f"{self.script}?oldid={self.revision}" if self.script and self.revision else None

@@ -1,0 +1,224 @@
+"""Runs the checks of one article under one set of preferences, and records what they find."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from citeproof_core import serial
+from citeproof_core.ports import Failure
+from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.verifier import Verifier
+from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.preferences import Preferences
+from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
+from citeproof_gadget.worker.results import Card, Results
+
+# These would fail every other citation too.
+_HALTING = frozenset({UNREACHABLE, "no_key", "bad_key", "needs_consent", "out_of_credit", "unknown_model", "no_model"})
+_AT_ONCE = 10
+_SAVE_EVERY = 1.0  # seconds
+
+
+@dataclass
+class Run:
+    """A "Verify all" that is under way."""
+
+    task: "asyncio.Task[None]"
+    total: int
+    done: int = 0
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return (time.monotonic() - self.started) / self.done * (self.total - self.done) if self.done >= 3 else None
+
+
+class Checks:
+    """`on_change` gets each card that changed, and None when only the run did."""
+
+    def __init__(
+        self,
+        article: Article,
+        results: Results,
+        preferences: Preferences,
+        proxy: Proxy,
+        browser: Browser,
+        on_change: Callable[[Card | None], None],
+    ) -> None:
+        self.run: Run | None = None
+        self.halted: Finding | None = None  # the error that stopped the last run
+        self._article, self._results, self._preferences = article, results, preferences
+        self._proxy, self._browser, self._on_change = proxy, browser, on_change
+        self._verifier: Verifier | None = None
+        self._running: dict[Card, asyncio.Task[None]] = {}
+        self._chores: set[asyncio.Task[None]] = set()
+        self._is_unsaved = False
+
+    def start(self, card: Card, given: Callable[[], Awaitable[Source]] | None = None, *, afresh: bool = False) -> None:
+        """Check one citation, and then its group. `given` reads a source that the reader supplied."""
+        if card in self._running:
+            if not (given or afresh):
+                return
+            self._running[card].cancel()
+        entry = self._results.entry_of[card]
+        if afresh:
+            self._verifier = None
+        if given or afresh or not card.is_settled:
+            for outdated in filter(None, (card, entry.together)):
+                self._results.forget(outdated)
+            card.waiting = "checking-source"
+        self._running[card] = task = asyncio.ensure_future(self._check_entry(card, given))
+        task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
+
+    def start_all(self) -> None:
+        if all(entry.is_settled for entry in self._results.entries):
+            self._verifier = None
+            for card in self._results.entry_of:
+                self._results.forget(card)
+                self._on_change(card)
+        self.halted = None
+        total = sum(not card.is_settled for card in self._results.citations())
+        self.run = Run(asyncio.ensure_future(self._check_all()), total)
+
+    def stop_all(self) -> None:
+        if self.run:
+            self.run.task.cancel()
+        self.run = None
+
+    def close(self) -> None:
+        self.stop_all()
+        for task in self._running.values():
+            task.cancel()
+        for card in self._results.entry_of:
+            card.waiting = None
+
+    async def rate(self, card: Card, rating: str) -> None:
+        """Raises Failure if the proxy did not take it."""
+        thumb = {"right": 1, "wrong": -1}.get(rating)
+        opinion = {"check_id": card.check_id, "rating": thumb, "corrected_verdict": None if thumb else rating}
+        await self._log(card)  # logging may have been off, or the proxy away, when it was checked
+        if (response := await self._proxy.post("/feedback", serial.dumps(opinion))).status != 200:
+            raise Failure("proxy_error", response.body[:200])
+        card.rating = rating
+        self._results.remember(card)
+        self._save()
+
+    async def _ready(self) -> Verifier:
+        if self._verifier is None:
+            judge = await self._proxy.judge(self._preferences)
+            self._verifier = self._verifier or Verifier(self._proxy, judge, concurrency=_AT_ONCE)
+        return self._verifier
+
+    async def _check_entry(self, card: Card, given: Callable[[], Awaitable[Source]] | None) -> None:
+        def on_passages(passages: tuple[Passage, ...]) -> None:
+            card.passages, card.waiting = passages, "checking-judge"
+            self._on_change(card)
+
+        async def check() -> Finding:
+            verifier = await self._ready()
+            if given:
+                return await verifier.check_against(card.claim, [await given()], on_passages)
+            return await verifier.check(card.claim, on_passages)
+
+        async def check_group() -> Finding:
+            verifier = await self._ready()
+            await asyncio.gather(*(self._attempt(each, verifier.check(each.claim)) for each in others))
+            return await verifier.check_together([each.finding for each in entry.cards if each.finding])
+
+        entry = self._results.entry_of[card]
+        if not card.finding:
+            await self._attempt(card, check())
+        others = [each for each in entry.cards if each is not card and not each.is_settled]
+        if entry.together and not entry.together.is_settled and card.finding and card.finding.reason not in _HALTING:
+            entry.together.waiting = "checking-together"
+            self._on_change(card)
+            await self._attempt(entry.together, check_group())
+
+    async def _attempt(self, card: Card, check: Awaitable[Finding]) -> None:
+        self._settle(card, await _outcome(card, check))
+
+    async def _check_all(self) -> None:
+        run, results = self.run, self._results
+        cards = [card for entry in results.entries if not entry.is_settled for card in entry.cards]
+        known = [card.finding for card in cards if card.finding and card.is_settled]
+
+        async def until_halted() -> Finding | None:
+            async with aclosing((await self._ready()).check_all([card.claim for card in cards], known)) as findings:
+                async for finding in findings:
+                    if finding.reason in _HALTING:
+                        return finding
+                    member = results.cards[finding.claim.marker]
+                    card = (results.entry_of[member].together if finding.together else None) or member
+                    if run and card is member:
+                        run.done += 1
+                    if card not in self._running and (card is not member or not card.is_settled):
+                        self._settle(card, finding)
+            return None
+
+        self.halted = await _outcome(cards[0], until_halted()) if cards else None
+        if self.halted:
+            self._verifier = None
+        self.run = None
+        self._save()
+        self._on_change(None)
+
+    def _settle(self, card: Card, finding: Finding) -> None:
+        self._results.settle(card, finding)
+        if finding.reason in _HALTING:
+            self._verifier = None  # the proxy may come back with another judge
+        self._save()
+        if self._preferences.logging and finding.verdict is not Verdict.ERROR:
+            self._in_background(self._log(card))
+        self._on_change(card)
+
+    def _save(self) -> None:
+        async def save(pause: float) -> None:
+            await asyncio.sleep(pause)
+            if self._is_unsaved:
+                self._is_unsaved = False
+                await self._browser.save(self._article.name, self._results.saved())
+
+        if not (self.run and self._is_unsaved):
+            self._in_background(save(_SAVE_EVERY if self.run else 0))
+        self._is_unsaved = True
+
+    async def _log(self, card: Card) -> None:
+        if not (finding := card.finding):
+            return
+        provider, _, model = (finding.judge or "").partition("/")
+        record = {
+            "check_id": card.check_id,
+            "kind": "group" if finding.together else "source",
+            "article_url": self._article.permalink,
+            "article_title": self._article.name,
+            "revision_id": self._article.revision,
+            "citation_number": ", ".join(finding.together) or card.claim.label,
+            "source_url": "\n".join(source.url for source in finding.sources if source.url),
+            "provider": provider,
+            "model": model,
+            "verdict": finding.verdict,
+            "confidence": None if finding.p_supported is None else round(100 * finding.p_supported),
+            "reason_type": finding.reason,
+            "claim_text": card.claim.claim,
+            "llm_comments": finding.explanation,
+            "source_quote": " … ".join(each.text for each in finding.evidence) if finding.quoted else None,
+        }
+        with suppress(Failure):
+            await self._proxy.post("/log", serial.dumps(record))
+
+    def _in_background(self, chore: Coroutine[Any, Any, None]) -> None:
+        self._chores.add(task := asyncio.ensure_future(chore))
+        task.add_done_callback(self._chores.discard)
+
+
+async def _outcome(card: Card, check: Awaitable[Any]) -> Any:
+    """What the check returns, or its failure as a finding. A fault of ours must not leave a card waiting for ever."""
+    try:
+        return await check
+    except Failure as failure:
+        return Finding(card.claim, Verdict.ERROR, failure.cause, failure.message)
+    except Exception as error:
+        return Finding(card.claim, Verdict.ERROR, "internal", repr(error))

@@ -1,0 +1,51 @@
+"""What the sidebar shows at this moment. The views draw it, and change nothing."""
+
+from dataclasses import dataclass, field
+
+from citeproof_core.report import WORST_FIRST
+from citeproof_core.values import Passage, Verdict
+from citeproof_gadget.worker.browser import Article
+from citeproof_gadget.worker.messages import Messages
+from citeproof_gadget.worker.preferences import Preferences
+from citeproof_gadget.worker.results import Card, Entry, Results
+
+PAGE_LENGTH = 60  # lines of the list
+
+
+@dataclass
+class State:
+    say: Messages  # in the reader's language
+    write: Messages  # in the wiki's, for what will be pasted there
+    installed_proxy: str
+    preferences: Preferences = field(default_factory=Preferences)
+    article: Article = field(default_factory=Article)
+    results: Results = field(default_factory=lambda: Results((), None))
+    card: Card | None = None  # with neither this nor a draft, the list is shown
+    draft: Preferences | None = None  # the settings being edited
+    section: str | None = None  # the card's, as the wiki numbers it
+    hidden: set[Verdict] = field(default_factory=set)
+    worst_first: bool = True
+    shown: int = PAGE_LENGTH
+    report_all: bool = False
+    # These last until another view is opened.
+    found: tuple[int, tuple[Passage, ...]] | None = None  # how often the sought words occur, and the first places
+    copied: str = ""
+    remark: str = ""
+    model_stage: str = ""
+    update: str = ""  # says that the proxy has another gadget
+
+    @property
+    def proxy(self) -> str:
+        return self.preferences.proxy or self.installed_proxy
+
+    def ordered(self) -> list[Entry]:
+        """The entries that have a verdict which is not filtered out."""
+        ranks = {
+            entry: WORST_FIRST.index(finding.verdict)
+            for entry in self.results.entries
+            if (finding := entry.finding) and finding.verdict not in self.hidden
+        }
+        return sorted(ranks, key=ranks.__getitem__) if self.worst_first else list(ranks)
+
+    def problems(self) -> list[Entry]:
+        return [entry for entry in self.ordered() if entry.finding and entry.finding.verdict is not Verdict.SUPPORTED]

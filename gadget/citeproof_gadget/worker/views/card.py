@@ -1,0 +1,154 @@
+"""One citation's card: the verdict, the claim, and what can be done about it."""
+
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+from citeproof_core.causes import PARTIAL
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
+from citeproof_core.values import Finding, Status, Verdict
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
+from citeproof_gadget.worker.views.overview import sign
+from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
+
+_SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
+_CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
+
+
+def card_view(state: State, card: Card) -> Html:
+    say, claim, finding = state.say, card.claim, card.finding
+    entry = state.results.entry_of.get(card)
+    together = entry.together if entry else None
+    was_read = finding and any(source.complete or source.cause in PARTIAL for source in finding.sources)
+    return element(
+        "div",
+        _navigation(state),
+        _verdict(state, finding) if finding else element("p.waiting", say(card.waiting or "note")),
+        _group(state, together) if together else None,
+        element("h3", f"{say('heading-claim')} ", element("bdi", f"[{claim.label}]")),
+        marked_claim(claim, finding.parts if finding else (), say),
+        _warnings(state, finding) if finding else None,
+        quotes(finding.evidence if finding else card.passages, bool(finding and finding.quoted), say),
+        search_box(state) if was_read else None,
+        _own_copy(state, finding) if finding else None,
+        _actions(state, card, finding) if finding else None,
+        element("h3", say("heading-note" if claim.kind == "note" else "heading-citation")),
+        small(claim.citation, dir="auto"),
+        provenance(finding, card.checked, say) if finding else None,
+        _rating(state, card, finding) if finding and finding.verdict is not Verdict.ERROR else None,
+        id=f"citeproof-card-{claim.marker}",
+    )
+
+
+def _navigation(state: State) -> Html:
+    say, is_alone = state.say, not state.problems()
+    steps = [
+        button(say(f"problem-{way}"), "step", way, "quiet", disabled=is_alone, aria_keyshortcuts=key, title=say("keys"))
+        for way, key in (("previous", "p"), ("next", "n"))
+    ]
+    return element("div.navigation", button(say("back"), "back", weight="quiet"), element("span", steps))
+
+
+def _verdict(state: State, finding: Finding) -> Html:
+    say = state.say
+    return element(
+        "div.verdict",
+        element("p.head", sign(finding.verdict), element("strong", verdict_name(finding, say))),
+        element("p", comment_on(finding, say), dir="auto"),
+        _confidence(state, finding),
+        element("p", button(say("settings"), "settings")) if finding.reason in _SETTINGS_MEND else None,
+        data_verdict=finding.verdict,
+    )
+
+
+def _confidence(state: State, finding: Finding) -> Html | None:
+    """The embedded judge's chances are calibrated. A chat model's are not, so its evidence is counted instead."""
+    if finding.verdict not in (*FAILED, Verdict.SUPPORTED):
+        return None
+    if finding.judge == LOCAL and finding.p_supported is not None:
+        is_supported = finding.verdict is Verdict.SUPPORTED
+        percent = min(99, round(100 * (finding.p_supported if is_supported else 1 - finding.p_supported)))
+        return small(state.say("confidence" if is_supported else "confidence-against", percent))
+    quoted = sum(part.status in (Status.SUPPORTED, Status.CONTRADICTED) for part in finding.parts)
+    return small(state.say("confidence-parts", quoted, len(finding.parts)))
+
+
+def _group(state: State, together: Card) -> Html | None:
+    say, finding = state.say, together.finding
+    if not finding:
+        return small(say(together.waiting)) if together.waiting else None
+    members = [
+        button(f"[{each.claim.label}]", "open", each.claim.marker, "quiet", disabled=each is state.card)
+        for each in state.results.entry_of[together].cards
+    ]
+    name = say("together", labels_of(finding), verdict_name(finding, say))
+    return element(
+        "details.together",
+        element("summary", sign(finding.verdict), name),
+        element("p", comment_on(finding, say), dir="auto"),
+        quotes(finding.evidence, finding.quoted, say),
+        element("p", members),
+        data_verdict=finding.verdict,
+    )
+
+
+def _warnings(state: State, finding: Finding) -> Iterator[Html]:
+    texts = [state.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
+    if finding.verdict is not Verdict.SOURCE_UNAVAILABLE:
+        texts += [state.say(f"cause-{source.cause}") for source in finding.sources]
+    return (warning(text, dir="auto") for text in dict.fromkeys([*texts, *finding.notices]) if text)
+
+
+def _own_copy(state: State, finding: Finding) -> Html:
+    say = state.say
+    is_needed = finding.verdict is Verdict.SOURCE_UNAVAILABLE or finding.reason in (
+        "incomplete_source",
+        "proxy_unreachable",
+    )
+    chooser = element("input", type="file", accept=".pdf,.txt,.html,.htm", data_change="upload")
+    return element(
+        "details",
+        element("summary", say("own-copy")),
+        field(say("paste-label"), text_area(name="pasted")),
+        button(say("paste-check"), "paste"),
+        field(say("upload-label"), chooser),
+        open=is_needed,
+        id=f"citeproof-own-copy-{is_needed}",
+    )
+
+
+def _actions(state: State, card: Card, finding: Finding) -> Html:
+    say, article = state.say, state.article
+    summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
+    query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
+    edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
+    return element(
+        "div",
+        element(
+            "div.row",
+            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if finding.verdict in FAILED else None,
+            button(say("again"), "again"),
+            article.script and link(edit, say("edit-page" if state.section is None else "edit-section")),
+        ),
+        copied(state.copied, state.remark, say("copy-tag", "{{failed verification}}")),
+        id="citeproof-actions",
+    )
+
+
+def _rating(state: State, card: Card, finding: Finding) -> Html:
+    say = state.say
+    if not state.preferences.logging:
+        return small(say("privacy-off"))
+    if not card.rating:
+        choices = [
+            element("span", say("rating-ask")),
+            *(button(say(f"rating-{each}"), "rate", each) for each in ("right", "wrong")),
+        ]
+    elif card.rating == "wrong":
+        others = [button(say(f"verdict-{each}"), "rate", each) for each in _CORRECTIONS if each is not finding.verdict]
+        choices = [element("span", say("rating-correct")), *others]
+    else:
+        choices = [element("span", say("rating-thanks"))]
+    return element("div", element("div.row", choices), small(say("privacy-on", state.proxy)), id="citeproof-rating")

@@ -1,0 +1,80 @@
+"""The talk-page report. That a wiki shows its quotes as text is tested on a real one, in tests/browser."""
+
+from datetime import date
+
+import pytest
+
+from citeproof_core.report import Report
+from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.wikitext import escape, external_link, failed_verification
+from tests.support.fakes import claim
+
+SOURCES = (Source("https://a.example/x", "text"),)
+FINDINGS = [
+    Finding(claim("It is old.", label="1", marker="cite_ref-1"), Verdict.SUPPORTED, sources=SOURCES, judge="local"),
+    Finding(
+        claim("It is red.", label="2", marker="cite_ref-a|b_2-0"),
+        Verdict.NOT_SUPPORTED,
+        "contradiction",
+        "It is blue.",
+        evidence=(Passage("It is\nblue | green", 0, 1),),
+        quoted=True,
+        sources=SOURCES,
+        together=("2", "3"),
+    ),
+    Finding(claim("It is low.", label="4"), Verdict.ERROR, "timeout", "Too slow."),
+]
+
+
+def say(key, *parameters):
+    return "" if key.startswith(("reason-", "cause-")) else " ".join([key.rpartition("-")[2], *parameters])
+
+
+def test_wikitext_lists_the_failed_citations_and_links_the_revision():
+    assert Report(FINDINGS, say, "Orm", 77, unchecked=2, templates=True).wikitext().split("\n")[3:] == [
+        "revision [[Special:PermanentLink/77|77]]",
+        "",
+        '{| class="wikitable sortable"',
+        "! # !! verdict !! source !! quote !! comments",
+        "|-",
+        "| [[Special:PermanentLink/77#cite_ref-a%7Cb_2-0|&#91;2&#93;&#91;3&#93;]] <small>(combined)</small>",
+        "| {{cross}} contradiction",
+        "| [https://a.example/x link]",
+        "| ''It is blue &#124; green''",
+        "| It is blue.<br><small>claim: It is red.</small>",
+        "|}",
+        "",
+        "'''summary''' not_supported: 1; error: 1; supported: 1; unchecked: 2. failed credit local ~~~~~",
+    ]
+
+
+def test_everything_in_plain_text():
+    blocks = Report(FINDINGS, say, "Orm", everything=True).plain_text().split("\n\n")
+    assert [block.split("\n")[0] for block in blocks[1:4]] == ["[1] supported", "[2][3] contradiction", "[4] error"]
+    assert "quote: It is blue | green" in blocks[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        ("It's 5 km, isn't it? Yes: 5!", "It's 5 km, isn't it? Yes: 5!"),
+        ("''a'' ~~~ __TOC__", "&#39;&#39;a&#39;&#39; &#126;&#126;&#126; &#95;&#95;TOC&#95;&#95;"),
+        ("* http://x ISBN 1", "&#42; http&#58;//x ISBN&#32;1"),
+        ("a\n\n== b \x1b\u202e", "a == b"),
+    ],
+)
+def test_escape(text, escaped):
+    assert escape(text) == escaped
+
+
+def test_links_cannot_be_broken_out_of():
+    assert (
+        external_link("https://a.example/a b]{{x}}''~~~~", "s")
+        == "[https://a.example/a%20b%5D%7B%7Bx%7D%7D%27%27%7E%7E%7E%7E s]"
+    )
+    assert external_link("javascript:x", "s") == "s"
+
+
+def test_the_tag():
+    tag = failed_verification('Says "a|b}}"', date(2026, 3, 1))
+    assert tag == "{{failed verification|date=March 2026|reason=Says ”a&#124;b&#125;&#125;”}}"

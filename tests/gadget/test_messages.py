@@ -1,0 +1,37 @@
+import json
+import re
+
+import pytest
+
+from citeproof_core.causes import CAUSES
+from tests.support.needs import ROOT
+
+GADGET = ROOT / "gadget" / "citeproof_gadget"
+
+
+def messages(code):
+    return {
+        key: text for key, text in json.loads((GADGET / "i18n" / f"{code}.json").read_bytes()).items() if key[0] != "@"
+    }
+
+
+@pytest.mark.parametrize("code", ["fr", "es", "de", "ru", "he"])
+def test_a_translation_has_every_message_with_the_same_parameters(code):
+    english, translated = (
+        {k: sorted(re.findall(r"\$\d", v)) for k, v in messages(each).items()} for each in ("en", code)
+    )
+    assert translated == english
+
+
+def test_every_message_is_documented_and_every_cause_has_one():
+    english = messages("en")
+    assert messages("qqq").keys() == english.keys()
+    assert {key.removeprefix("cause-"): text for key, text in english.items() if key.startswith("cause-")} == CAUSES
+
+
+def test_every_message_that_the_code_names_exists():
+    paths = [*GADGET.rglob("*.py"), *GADGET.rglob("*.js"), ROOT / "core/citeproof_core/report.py"]
+    named = {
+        key for path in paths for key in re.findall(r"""\b(?:say|write)\(["']([\w-]+)["']""", path.read_text("utf-8"))
+    }
+    assert len(named) > 60 and named <= messages("en").keys()
