@@ -173,6 +173,18 @@ def measure_sources(pages: Folder) -> None:
     print(sources.report(pages))
 
 
+@app.command("gadget")
+def measure_gadget(
+    article: Annotated[Path | None, typer.Option(help="A saved article, in place of the long made-up one.")] = None,
+    pyodide: Annotated[str | None, typer.Option(help="pyodide-build's command, to time the precompiled start.")] = None,
+) -> None:
+    """Time the sidebar in Chromium, on a local MediaWiki."""
+    from benchmark import gadget  # needs the tests' programs
+
+    for line in gadget.report(article, pyodide):
+        print(line, flush=True)
+
+
 if __name__ == "__main__":
     try:
         app(prog_name="python -m benchmark")

@@ -63,6 +63,7 @@ class Verifier:
         async def together(members: list[asyncio.Future[Finding]]) -> Finding:
             return await self.check_together(await asyncio.gather(*members))
 
+        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
         tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
         groups: dict[int, list[asyncio.Future[Finding]]] = {}
         for claim, task in zip(claims, tasks, strict=True):

@@ -149,7 +149,7 @@ function start(setup, firstMarker, bundle) {
 			}
 		};
 		own.postMessage({
-			base, precompiled, lock, hashes: bundle.runtimes.pyodide.files, files: bundle.worker,
+			base, precompiled, lock, build: setup.build, hashes: bundle.runtimes.pyodide.files, files: bundle.worker,
 			noDownload: say('download-failed', new URL(base).host),
 			setup: JSON.stringify(Object.assign({ version: bundle.version, messages: bundle.messages }, setup))
 		});
@@ -275,8 +275,8 @@ messages: {
   "checking-together": "Die benachbarten Belege werden gemeinsam geprüft…",
   "click-kept": "$1 wird gleich danach geprüft.",
   "close": "Schließen",
-  "confidence": "Sicherheit: $1 %",
-  "confidence-against": "Sicherheit, dass sie nicht ganz belegt ist: $1 %",
+  "confidence": "Sicherheit: $1 %",
+  "confidence-against": "Sicherheit, dass sie nicht ganz belegt ist: $1 %",
   "confidence-parts": "Sicherheit: Zitate aus der Quelle klären $1 von $2 Teilen.",
   "copied": "In die Zwischenablage kopiert.",
   "copy-by-hand": "Der Browser hat das Kopieren nicht erlaubt. Markiere und kopiere diesen Text:",
@@ -651,8 +651,8 @@ messages: {
   "checking-together": "Comprobando juntas las referencias contiguas…",
   "click-kept": "$1 se comprobará justo después.",
   "close": "Cerrar",
-  "confidence": "Confianza: $1 %",
-  "confidence-against": "Confianza en que no está del todo respaldada: $1 %",
+  "confidence": "Confianza: $1 %",
+  "confidence-against": "Confianza en que no está del todo respaldada: $1 %",
   "confidence-parts": "Confianza: las citas halladas en la fuente resuelven $1 de $2 partes.",
   "copied": "Copiado al portapapeles.",
   "copy-by-hand": "El navegador no permitió copiar. Selecciona este texto y cópialo:",
@@ -819,7 +819,7 @@ messages: {
   "cause-no_link": "La note n’a pas de lien vers une source.",
   "cause-not_found": "La page n’existe plus.",
   "cause-partly_scanned": "Certaines pages du PDF sont des images sans texte.",
-  "cause-paywall": "Seul le début est lisible ; la suite est payante.",
+  "cause-paywall": "Seul le début est lisible ; la suite est payante.",
   "cause-private_address": "Le lien mène à un réseau privé, qui n’est jamais consulté.",
   "cause-rate_limited": "Le site demande moins de requêtes. Réessayez plus tard.",
   "cause-redirect_loop": "Le lien redirige sans fin.",
@@ -839,11 +839,11 @@ messages: {
   "checking-together": "Vérification conjointe des références voisines…",
   "click-kept": "$1 sera vérifié juste après.",
   "close": "Fermer",
-  "confidence": "Confiance : $1 %",
-  "confidence-against": "Confiance qu’elle n’est pas entièrement étayée : $1 %",
-  "confidence-parts": "Confiance : des citations trouvées dans la source tranchent $1 partie(s) sur $2.",
+  "confidence": "Confiance : $1 %",
+  "confidence-against": "Confiance qu’elle n’est pas entièrement étayée : $1 %",
+  "confidence-parts": "Confiance : des citations trouvées dans la source tranchent $1 partie(s) sur $2.",
   "copied": "Copié dans le presse-papiers.",
-  "copy-by-hand": "Le navigateur a refusé la copie. Sélectionnez ce texte et copiez-le :",
+  "copy-by-hand": "Le navigateur a refusé la copie. Sélectionnez ce texte et copiez-le :",
   "copy-plain": "En texte brut",
   "copy-tag": "Copier $1",
   "copy-wikitext": "Copier le rapport wiki",
@@ -854,7 +854,7 @@ messages: {
   "edit-summary": "Référence $1 comparée à sa source avec citeproof ($2)",
   "filters": "Verdicts à afficher",
   "find": "Chercher dans la source",
-  "find-count": "Occurrences dans la source : $1",
+  "find-count": "Occurrences dans la source : $1",
   "find-no-text": "Le texte de la source n’est pas disponible. Collez-le ou revérifiez.",
   "heading-citation": "Référence",
   "heading-claim": "Affirmation",
@@ -866,7 +866,7 @@ messages: {
   "hint-none": "Cette page n’a pas de références.",
   "judge-local": "Évalué par le juge intégré.",
   "judge-named": "Évalué par $1.",
-  "keys": "Touches : N problème suivant, P précédent, Échap pour revenir.",
+  "keys": "Touches : N problème suivant, P précédent, Échap pour revenir.",
   "minutes-left": "encore $1 min environ",
   "model-converting": "Préparation du modèle du juge intégré. Cela n’arrive qu’une fois et dure moins d’une minute.",
   "model-downloading": "Le proxy télécharge le modèle du juge intégré (0,9 Go), une seule fois. Son terminal montre l’avancement.",
@@ -892,17 +892,17 @@ messages: {
   "part-unconfirmed": "Non confirmé",
   "paste-check": "Vérifier avec ce texte",
   "paste-label": "Collez le texte de la source",
-  "privacy-off": "Journal désactivé : aucune vérification ni évaluation n’est enregistrée.",
+  "privacy-off": "Journal désactivé : aucune vérification ni évaluation n’est enregistrée.",
   "privacy-on": "Vérifications et évaluations ne sont enregistrées que sur $1, sans votre nom. Cela se désactive dans les paramètres.",
   "problem-next": "Problème suivant",
   "problem-previous": "Précédent",
-  "progress": "Vérifiées : $1 sur $2",
+  "progress": "Vérifiées : $1 sur $2",
   "provider-local": "Juge intégré (anglais seulement)",
   "provider-proxy": "Au choix du proxy (sans clé)",
-  "proxy-permission": "Le navigateur peut demander si ce site peut joindre d’autres applications de l’appareil ou le réseau local. Acceptez : c’est ainsi que la page parle au proxy. Si vous avez refusé, changez-le dans les paramètres du site, près de la barre d’adresse.",
-  "proxy-unreachable": "Le proxy citeproof ne répond pas sur $1. Lancez-le dans un terminal, puis réessayez :",
-  "rating-ask": "Ce verdict est-il juste ?",
-  "rating-correct": "Merci. Quel devrait-il être ?",
+  "proxy-permission": "Le navigateur peut demander si ce site peut joindre d’autres applications de l’appareil ou le réseau local. Acceptez : c’est ainsi que la page parle au proxy. Si vous avez refusé, changez-le dans les paramètres du site, près de la barre d’adresse.",
+  "proxy-unreachable": "Le proxy citeproof ne répond pas sur $1. Lancez-le dans un terminal, puis réessayez :",
+  "rating-ask": "Ce verdict est-il juste ?",
+  "rating-correct": "Merci. Quel devrait-il être ?",
   "rating-right": "Oui",
   "rating-thanks": "Merci. Votre évaluation est enregistrée.",
   "rating-wrong": "Non",
@@ -916,18 +916,18 @@ messages: {
   "reason-no_claim": "Aucun mot ne précède cette référence.",
   "reason-no_key": "Ce service demande une clé. Ajoutez-la dans les paramètres.",
   "reason-proxy_unreachable": "Le proxy n’a pas répondu.",
-  "reason-quotes_not_found": "Les citations du juge ne sont pas dans la source ; sa réponse a été écartée.",
+  "reason-quotes_not_found": "Les citations du juge ne sont pas dans la source ; sa réponse a été écartée.",
   "report-all": "Inclure les références sans échec",
   "report-caution": "Ces vérifications viennent d’un programme et peuvent être fausses. Lisez la source avant de modifier l’article.",
   "report-combined": "ensemble",
   "report-comments": "Commentaires",
-  "report-credit": "Réalisé avec citeproof ; juge : $1.",
+  "report-credit": "Réalisé avec citeproof ; juge : $1.",
   "report-link": "source",
   "report-only-failed": "Seules les références en échec sont listées.",
   "report-quote": "Citation",
-  "report-revision": "Version vérifiée :",
+  "report-revision": "Version vérifiée :",
   "report-source": "Source",
-  "report-summary": "Résumé :",
+  "report-summary": "Résumé :",
   "report-title": "Rapport de vérification des références",
   "report-verdict": "Verdict",
   "resize": "Largeur du panneau",
@@ -955,25 +955,25 @@ messages: {
   "settings-proxy-hint": "Il récupère les sources. Wikipédia autorise localhost et toolforge.org.",
   "settings-saved": "Paramètres enregistrés.",
   "settings-scope": "Ce qu’une référence doit étayer",
-  "start-failed": "citeproof n’a pas pu démarrer : $1.",
+  "start-failed": "citeproof n’a pas pu démarrer : $1.",
   "step-article": "Lecture de l’article…",
   "step-download": "Téléchargement de Python (14 Mo, la première fois seulement)…",
   "step-proxy": "Connexion au proxy…",
   "step-start": "Démarrage de Python…",
   "stop": "Arrêter",
   "title": "Vérifier les sources",
-  "together": "$1 ensemble : $2",
+  "together": "$1 ensemble : $2",
   "unchecked": "Non vérifié",
   "unknown-marker": "Cette référence a été ajoutée après la lecture de la page. Rechargez pour la vérifier.",
   "update-newer": "Le proxy a un gadget plus récent ($1). Relancez citeproof install, ou demandez-le au responsable de votre copie.",
   "update-other": "Le proxy a une autre variante de ce gadget, peut-être plus récente. citeproof install les accorde.",
   "upload-label": "Ou envoyez-la en PDF",
   "upload-too-large": "Un fichier ne peut dépasser $1 Mo.",
-  "verdict-contradiction": "Non étayé : la source dit autre chose",
+  "verdict-contradiction": "Non étayé : la source dit autre chose",
   "verdict-error": "Vérification impossible",
   "verdict-inconclusive": "Non concluant",
   "verdict-not_supported": "Non étayé",
-  "verdict-omission": "Non étayé : absent de la source",
+  "verdict-omission": "Non étayé : absent de la source",
   "verdict-partial": "Partiellement étayé",
   "verdict-source_unavailable": "Source indisponible",
   "verdict-supported": "Étayé",
@@ -1403,8 +1403,8 @@ html.citeproof-open [data-citeproof]::after {
 [data-citeproof="source_unavailable"] { --citeproof-sign: "∅"; }
 [data-citeproof="error"] { --citeproof-sign: "!"; }
 [data-citeproof-covered] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
-html.citeproof-open .citeproof-current { outline: 2px solid var(--citeproof-blue); border-radius: 2px; scroll-margin-top: 25vh; }
-html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(51 102 204 / 22%); }
+html.citeproof-open .citeproof-current { outline: 2px solid var(--citeproof-blue); border-radius: 2px; }
+html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(70 125 235 / 28%); }
 
 #citeproof-sidebar {
 	position: fixed; inset-block: 0; inset-inline-end: 0; z-index: 150; box-sizing: border-box; width: var(--citeproof-room);
@@ -1425,6 +1425,7 @@ html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(51 102 
 	summary { display: list-item; margin: 8px 0; color: var(--citeproof-blue); cursor: pointer; }
 	:is(button, summary, a, input[type="checkbox"]):focus-visible { outline: 2px solid var(--citeproof-blue); outline-offset: 1px; }
 	:is(.cdx-text-input, .cdx-text-area, .cdx-select) { min-width: 0; }
+	:is(.cdx-button, .cdx-select, .cdx-text-input__input, .cdx-text-area__textarea) { font-size: 14px; }
 	.cdx-button { max-width: 100%; white-space: normal; overflow-wrap: normal; }
 	textarea { height: 7em; }
 	input[type="file"] { max-width: 100%; color: inherit; font: inherit; }
@@ -1432,7 +1433,7 @@ html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(51 102 
 	#citeproof-panel { display: flex; flex-direction: column; height: 100%; text-align: start; }
 	#citeproof-head { display: flex; align-items: center; padding-block: 8px; padding-inline: 16px 8px; border-bottom: 1px solid var(--citeproof-line); }
 	#citeproof-head h2 { flex: 1; font-size: 16px; font-weight: bold; }
-	#citeproof-close { width: 32px; padding: 0; font-size: 22px; font-weight: normal; line-height: 1; }
+	#citeproof-close.cdx-button { width: 32px; padding: 0; font-size: 22px; font-weight: normal; line-height: 1; }
 	#citeproof-resize { position: absolute; inset-block: 0; inset-inline-start: -3px; width: 7px; cursor: col-resize; touch-action: none; }
 	#citeproof-resize:is(:hover, :focus-visible) { outline: 0; background: var(--citeproof-blue); opacity: .6; }
 	#citeproof-live { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
@@ -1536,30 +1537,48 @@ html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(51 102 
 }
 `,
 workerScript: `// Runs in the worker: starts Pyodide from files that match their hashes, and hands over to Python.
-self.onmessage = async ({ data: { base, precompiled, lock, hashes, files, noDownload, setup } }) => {
+self.onmessage = async ({ data: { base, precompiled, lock, build, hashes, files, noDownload, setup } }) => {
 	const plainFetch = self.fetch;
 	const fail = (error) => self.postMessage({ failed: error.message || String(error) });
-	const get = (name, integrity) => plainFetch(base + name, { integrity }).then((reply) => (reply.ok ? reply.blob() : Promise.reject()));
+	const get = (name, integrity) => plainFetch(base + name, { integrity }).then((reply) => (reply.ok ? reply : Promise.reject()));
 	if (navigator.locks) {
 		navigator.locks.request(lock, () => new Promise(() => self.postMessage({ locked: true })));
 	}
 	try {
-		const downloads = new Map(await Promise.all(Object.entries(hashes).map(async ([ name, integrity ]) => {
+		// Pyodide is handed the replies themselves, so that the browser can reuse the WebAssembly that it compiled.
+		const replies = new Map(await Promise.all(Object.entries(hashes).map(async ([ name, integrity ]) => {
 			const faster = precompiled && name === 'python_stdlib.zip' && await get(precompiled).catch(() => null);
 			return [ base + name, faster || await get(name, integrity).catch(() => Promise.reject(noDownload)) ];
 		})));
 		self.postMessage({ step: 'step-start' });
-		const load = (name) => import(URL.createObjectURL(new Blob([ downloads.get(base + name) ], { type: 'text/javascript' })));
+		const load = async (name) => import(URL.createObjectURL(new Blob([ await replies.get(base + name).blob() ], { type: 'text/javascript' })));
 		const [ { loadPyodide }, core ] = await Promise.all([ load('pyodide.mjs'), load('pyodide.asm.mjs') ]);
-		self.fetch = async (url) => new Response(downloads.get(String(url)), { headers: { 'content-type': 'application/wasm' } });
+		self.fetch = async (url) => replies.get(String(url));
 		const pyodide = await loadPyodide({ indexURL: base, createPyodideModule: core.default });
 		self.fetch = plainFetch;
 		self.addEventListener('unhandledrejection', ({ reason }) => reason && reason.pyodide_fatal_error && fail(reason));
+
+		// Our own modules are compiled once for each build, where the browser lets us keep them.
+		const { FS } = pyodide;
+		const write = (path, content) => {
+			FS.mkdirTree(path.replace(/\\/[^/]*$/, ''));
+			FS.writeFile(path, content);
+			FS.utime(path, 0, 0);
+		};
+		const cache = self.caches && await caches.open('citeproof-bytecode').catch(() => null);
+		const address = location.origin + '/citeproof-bytecode';
+		const kept = cache && await cache.match(address).then((reply) => reply.headers.get('etag') === build && reply.formData()).catch(() => null);
 		for (const [ path, source ] of Object.entries(files)) {
-			pyodide.FS.mkdirTree('/home/pyodide/' + path.replace(/\\/[^/]*$/, ''));
-			pyodide.FS.writeFile('/home/pyodide/' + path, source);
+			write('/home/pyodide/' + path, source);
 		}
-		pyodide.pyimport('citeproof_gadget.worker.main').main(setup);
+		await Promise.all([ ...kept || [] ].map(async ([ path, file ]) => write(path, new Uint8Array(await file.arrayBuffer()))));
+		pyodide.pyimport('sys').dont_write_bytecode = false;
+		const compiled = pyodide.pyimport('citeproof_gadget.worker.main').main(setup);
+		if (cache && !kept) {
+			const form = new FormData();
+			compiled.toJs().forEach((path) => form.append(path, new Blob([ FS.readFile(path) ])));
+			cache.put(address, new Response(form, { headers: { etag: build } })).catch(() => null);
+		}
 	} catch (error) {
 		fail(error);
 	}
@@ -1620,15 +1639,18 @@ class Article:
 
     def has_changed(self) -> bool:
         now = window.document.getElementById("mw-content-text").querySelectorAll(self.marker_selector)
-        return bool(now.length != len(self.markers) or (now.length and not self.markers[0].isConnected))
+        return bool(now.length != len(self.markers) or self.was_replaced())
+
+    def was_replaced(self) -> bool:
+        return bool(len(self.markers) and not self.markers[0].isConnected)
 
     def point_at(self, marker: "Any") -> None:
-        if self.current is not None:
+        if self.current:
             self.current.classList.remove("citeproof-current")
         self.current = marker
         if hasattr(window, "Highlight"):
             window.CSS.highlights.delete("citeproof-claim")
-        if marker is not None:
+        if marker:
             marker.classList.add("citeproof-current")
 
     def section_of(self, marker: "Any") -> "str | None":
@@ -1636,8 +1658,8 @@ class Article:
         links = window.document.querySelectorAll("#mw-content-text .mw-editsection a[href*='section=']")
         for index in range(links.length - 1, -1, -1):
             if links[index].compareDocumentPosition(marker) & _FOLLOWING:
-                number = window.URL.new(links[index].href).searchParams.get("section")
-                return number if number and number.isdigit() else None
+                number: str = links[index].href.partition("section=")[2].partition("&")[0]
+                return number if number.isdigit() else None
         return "0" if links.length else None
 
     def mark(self, marker_id: str, verdict: str, name: str, is_covered: bool) -> None:
@@ -1791,7 +1813,7 @@ class Page:
         self.article = Article(host.markerSelector)
         self.frame = document.getElementById("citeproof-sidebar")
         self.view = document.getElementById("citeproof-view")
-        self.wants_focus = False
+        self.wants_focus = self.has_turned = False
         Resizer(host, self.frame)
         for event in ("click", "change", "input", "submit"):
             self.frame.addEventListener(event, self.on_control)
@@ -1808,10 +1830,9 @@ class Page:
 
     def on_marker(self) -> None:
         marker = self.host.marker
-        if self.article.has_changed():
+        if self.article.was_replaced():
             self.send("article", self.article.describe())  # the marker is chosen when that has been read
         elif marker and marker.isConnected:
-            self.article.point_at(marker)
             section = self.article.section_of(marker) or ""
             self.send("choose", marker.id, {"section": section, "focus": self.host.byKeyboard})
 
@@ -1868,8 +1889,7 @@ class Page:
 
     def do_turn(self, message: "Any") -> None:
         """Another view is about to be drawn."""
-        self.wants_focus = message.focus
-        self.view.scrollTop = 0
+        self.wants_focus, self.has_turned = message.focus, True
 
     def do_view(self, message: "Any") -> None:
         had_focus = self.view.contains(window.document.activeElement)
@@ -1878,12 +1898,14 @@ class Page:
             self.article.mark(mark[0], mark[1], mark[2], mark[3])
         if self.wants_focus or (had_focus and not self.view.contains(window.document.activeElement)):
             self.view.focus({"preventScroll": True})
-        self.wants_focus = False
+        if self.has_turned:  # not now, which would lay the page out an extra time
+            window.requestAnimationFrame(lambda _: self.view.scrollTo(0, 0))
+        self.wants_focus = self.has_turned = False
 
     def do_choose(self, message: "Any") -> None:
         self.host.marker, self.host.byKeyboard = window.document.getElementById(message.marker), True
         if self.host.marker:
-            self.host.marker.scrollIntoView({"block": "start" if window.innerWidth <= 720 else "center"})
+            self.host.marker.scrollIntoView({"block": "center"})
             self.on_marker()
 
     def do_leave(self, message: "Any") -> None:
@@ -1897,6 +1919,8 @@ class Page:
             (line or marker).querySelector("button, a").focus()
 
     def do_highlight(self, message: "Any") -> None:
+        """It comes after the card, so that repainting the article does not hold the card up."""
+        self.article.point_at(window.document.getElementById(message.marker))
         self.article.highlight(message.marker, message.text)
 
     def do_announce(self, message: "Any") -> None:
@@ -2241,6 +2265,7 @@ async def _outcome(card: Card, check: Awaitable[Any]) -> Any:
 import asyncio
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -2285,7 +2310,10 @@ class Worker:
 
 async def _fetch(url: str, body: object, headers: dict[str, str]) -> Response:
     abort = js.AbortController.new()
-    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal, "credentials": "omit"}
+    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal}
+    # A browser opens six connections to a host, and six more for requests with credentials. The proxy has no cookies;
+    # this only keeps slow sites and slow models from queueing behind each other.
+    options["credentials"] = "include" if url.endswith("/source") else "omit"
     try:
         async with asyncio.timeout(_PATIENCE):
             reply = await js.fetch(url, to_js(options, dict_converter=js.Object.fromEntries))
@@ -2302,7 +2330,9 @@ def _address(name: str) -> str:
     return f"{js.location.origin}/citeproof/{quote(name, safe='')}"
 
 
-def main(setup: str) -> None:
+def main(setup: str) -> list[str]:
+    """Returns the files of bytecode that are worth keeping for the next start."""
+
     def receive(event: Any) -> None:
         worker.file = event.data.file or worker.file
         sidebar.receive(json.loads(event.data.text))
@@ -2312,6 +2342,7 @@ def main(setup: str) -> None:
     js.self.onmessage = create_proxy(receive)
     js.postMessage(to_js({"step": "step-article"}, dict_converter=js.Object.fromEntries))
     worker.send(type="hello")
+    return [str(path) for path in Path.home().glob("citeproof_*/**/*.pyc")]
 `,
 "citeproof_gadget/worker/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
 
@@ -2641,6 +2672,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -2738,8 +2770,9 @@ class Sidebar:
         self._check_current()
         if finding := state.card.finding:
             self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
-        self._draw()
-        self._browser.send(type="highlight", marker=marker, text=state.card.claim.text)
+        # After the card is drawn.
+        highlight = partial(self._browser.send, type="highlight", marker=marker, text=state.card.claim.text)
+        asyncio.get_running_loop().call_soon(highlight)
 
     def _on_open(self, marker: str, _: Any) -> None:
         self._browser.send(type="choose", marker=marker)
@@ -3183,13 +3216,15 @@ def _own_copy(state: State, finding: Finding) -> Html:
 def _actions(state: State, card: Card, finding: Finding) -> Html:
     say, article = state.say, state.article
     summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
+    whole = state.results.entry_of[card].finding or finding  # its neighbours may back what this source lacks
+    may_tag = finding.verdict in FAILED and whole.verdict in FAILED
     query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
     edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
     return element(
         "div",
         element(
             "div.row",
-            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if finding.verdict in FAILED else None,
+            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if may_tag else None,
             button(say("again"), "again"),
             article.script and link(edit, say("edit-page" if state.section is None else "edit-section")),
         ),
@@ -7548,6 +7583,7 @@ class Verifier:
         async def together(members: list[asyncio.Future[Finding]]) -> Finding:
             return await self.check_together(await asyncio.gather(*members))
 
+        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
         tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
         groups: dict[int, list[asyncio.Future[Finding]]] = {}
         for claim, task in zip(claims, tasks, strict=True):

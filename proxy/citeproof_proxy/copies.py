@@ -24,6 +24,7 @@ from citeproof_proxy.guard import Unavailable, port_of
 
 _KEEP_TEXT, _KEEP_REFUSAL, _KEEP_HICCUP = 86_400, 3600, 20  # seconds
 _HOME = re.compile(r"(/[a-z]{2}([-_][a-zA-Z]{2})?)?(/(home|homepage|index|default|main|start)(\.\w{3,5})?)?/?", re.I)
+_PARSERS = 2
 _PARSER_MEMORY = 4 << 30
 Parser = Callable[[Download], Extracted]
 
@@ -45,7 +46,7 @@ class Copies:
         self._fetcher = fetcher
         self._cache = cache
         self._parser = parser
-        self._parsers = asyncio.Semaphore(2)
+        self._parsers = asyncio.Semaphore(_PARSERS)
         self._running = Shared[str](keep=lambda _: False)
 
     def is_internal(self, url: str) -> bool:
@@ -61,6 +62,10 @@ class Copies:
             return serial.dumps(extracted), seconds
 
         return serial.from_json(Extracted, json.loads(await self._cached(url.partition("#")[0], load)))
+
+    async def warm_up(self) -> None:
+        """Start the parsers' processes, so that the first source does not wait for their imports."""
+        await asyncio.gather(*(self.read_upload(b"<p>") for _ in range(_PARSERS)))
 
     async def read_upload(self, body: bytes) -> Source:
         """A file that an editor has at hand. It is not cached."""

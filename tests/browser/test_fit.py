@@ -47,7 +47,7 @@ def test_a_narrow_screen_keeps_the_claim_in_sight(new_tab, editor, publish):
     tab.sidebar.locator("#citeproof-list button").last.click()
     expect(tab.sidebar.locator(".citeproof-verdict")).to_be_visible()
     marker, bar = tab.marker(6).bounding_box(), tab.sidebar.bounding_box()
-    assert 0 < marker["y"] < bar["y"] - marker["height"] and bar["width"] == 390
+    assert 50 < marker["y"] < bar["y"] - marker["height"] and bar["width"] == 390
 
 
 @pytest.mark.parametrize("theme", ["day", "night"])
@@ -86,25 +86,12 @@ def test_drafts_user_pages_and_old_revisions(new_tab, editor, publish):
     expect(tab.sidebar.locator("textarea")).to_contain_text(f"[[Special:PermanentLink/{first}|{first}]]")
 
 
-def show_instead(tab, html):
-    """Wikipedia serves Parsoid's markup inside its skin; this MediaWiki serves it only through REST."""
-    tab.page.evaluate(
-        """(html) => {
-            const body = new DOMParser().parseFromString(html, 'text/html').body;
-            body.querySelectorAll('img, link, script, video, audio').forEach((each) => each.remove());
-            const content = $('<div class="mw-parser-output">').append(...body.childNodes);
-            mw.hook('wikipage.content').fire($('#mw-content-text').empty().append(content));
-        }""",
-        html,
-    )
-
-
 def test_this_wikis_parsoid_markup(new_tab, editor, publish, wiki):
     article = publish()
     tab = new_tab(editor).open(article.url).ready()
     html = tab.page.request.get(f"{wiki.url}/rest.php/v1/page/{article.name.replace(' ', '_')}/html").text()
     assert 'typeof="mw:Extension/ref"' in html
-    show_instead(tab, html.replace("Ghosts", "Monks"))
+    tab.show_instead(html.replace("Ghosts", "Monks"))
     assert (tab.check(3), tab.highlighted()) == ("not_supported", "Monks walk on it.")
     assert tab.verify_all() == VERDICTS
 
@@ -112,7 +99,7 @@ def test_this_wikis_parsoid_markup(new_tab, editor, publish, wiki):
 def test_a_real_parsoid_article(new_tab, editor, publish):
     html = read_text(shared_data("articles/en-body-mass-index.parsoid-2024.html.gz"))
     tab = new_tab(editor).open(publish().url).ready()
-    show_instead(tab, html)
+    tab.show_instead(html)
     assert tab.check(0) == "source_unavailable"  # the proxy may call no outside host
     assert tab.highlighted().endswith(tab.sidebar.locator(".citeproof-claim").inner_text()[-30:])
     marks = tab.verify_all()

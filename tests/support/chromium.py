@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.needs import program
 
 _MARKERS = "#mw-content-text :is(sup, span)[id^=cite_ref]"
+_FINISHED = "document.getElementById('citeproof-verify-all')?.textContent === 'Verify all again'"
 _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--disable-background-networking",
@@ -19,10 +20,15 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def launched():
+def launched(profile=None):
+    """With a `profile` folder, a browser whose one context keeps its caches on disk, as an editor's does."""
     path = os.environ.get("CITEPROOF_CHROMIUM") or program("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        if profile:
+            browser = playwright.chromium.launch_persistent_context(profile, executable_path=path, args=_FLAGS).browser
+            browser.new_context = lambda **_: browser.contexts[0]
+        else:
+            browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
         try:
             yield browser
         finally:
@@ -72,7 +78,7 @@ class Tab:
 
     def verify_all(self):
         self.page.click("#citeproof-verify-all")
-        self.sidebar.get_by_role("button", name="Verify all again").wait_for()
+        self.page.wait_for_function(_FINISHED, polling=50)
         return self.marks()
 
     def marks(self):
@@ -85,3 +91,15 @@ class Tab:
     def verdict(self, index):
         self.marker(index).and_(self.page.locator("[data-citeproof]")).wait_for()
         return self.marker(index).get_attribute("data-citeproof")
+
+    def show_instead(self, html):
+        """Wikipedia serves Parsoid's markup inside its skin; this MediaWiki serves it only through REST."""
+        self.page.evaluate(
+            """(html) => {
+                const body = new DOMParser().parseFromString(html, 'text/html').body;
+                body.querySelectorAll('img, link, script, video, audio').forEach((each) => each.remove());
+                const content = $('<div class="mw-parser-output">').append(...body.childNodes);
+                mw.hook('wikipage.content').fire($('#mw-content-text').empty().append(content));
+            }""",
+            html,
+        )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI
 
@@ -23,11 +23,13 @@ def create_app(wiring: Wiring) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with wiring:
-            fetching = asyncio.create_task(runtimes.prepare())
+            preparing = asyncio.gather(runtimes.prepare(), wiring.copies.warm_up(), return_exceptions=True)
             if wiring.endpoint is None:
                 wiring.local_judge.start_loading()
             yield
-            fetching.cancel()
+            preparing.cancel()
+            with suppress(asyncio.CancelledError):
+                await preparing
 
     # FastAPI's documentation pages load their scripts from a third party.
     app = FastAPI(title="citeproof", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)

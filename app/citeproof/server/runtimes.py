@@ -46,7 +46,10 @@ class RuntimeStore:
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
             copy = Path(shutil.copy(stock, scratch))
             try:
-                subprocess.run([command, "py-compile", "--silent", copy], check=True, capture_output=True)
+                # Uncompressed: it comes from localhost, and inflating it would cost each start.
+                subprocess.run(
+                    [command, "py-compile", "--silent", "--compression-level=0", copy], check=True, capture_output=True
+                )
                 with zipfile.ZipFile(copy) as compiled:
                     fits = compiled.read("os.pyc").startswith(BYTECODE_MAGIC)
             except (OSError, KeyError, zipfile.BadZipFile, subprocess.SubprocessError):

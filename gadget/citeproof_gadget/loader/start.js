@@ -143,7 +143,7 @@ function start(setup, firstMarker, bundle) {
 			}
 		};
 		own.postMessage({
-			base, precompiled, lock, hashes: bundle.runtimes.pyodide.files, files: bundle.worker,
+			base, precompiled, lock, build: setup.build, hashes: bundle.runtimes.pyodide.files, files: bundle.worker,
 			noDownload: say('download-failed', new URL(base).host),
 			setup: JSON.stringify(Object.assign({ version: bundle.version, messages: bundle.messages }, setup))
 		});

@@ -43,15 +43,18 @@ class Article:
 
     def has_changed(self) -> bool:
         now = window.document.getElementById("mw-content-text").querySelectorAll(self.marker_selector)
-        return bool(now.length != len(self.markers) or (now.length and not self.markers[0].isConnected))
+        return bool(now.length != len(self.markers) or self.was_replaced())
+
+    def was_replaced(self) -> bool:
+        return bool(len(self.markers) and not self.markers[0].isConnected)
 
     def point_at(self, marker: "Any") -> None:
-        if self.current is not None:
+        if self.current:
             self.current.classList.remove("citeproof-current")
         self.current = marker
         if hasattr(window, "Highlight"):
             window.CSS.highlights.delete("citeproof-claim")
-        if marker is not None:
+        if marker:
             marker.classList.add("citeproof-current")
 
     def section_of(self, marker: "Any") -> "str | None":
@@ -59,8 +62,8 @@ class Article:
         links = window.document.querySelectorAll("#mw-content-text .mw-editsection a[href*='section=']")
         for index in range(links.length - 1, -1, -1):
             if links[index].compareDocumentPosition(marker) & _FOLLOWING:
-                number = window.URL.new(links[index].href).searchParams.get("section")
-                return number if number and number.isdigit() else None
+                number: str = links[index].href.partition("section=")[2].partition("&")[0]
+                return number if number.isdigit() else None
         return "0" if links.length else None
 
     def mark(self, marker_id: str, verdict: str, name: str, is_covered: bool) -> None:

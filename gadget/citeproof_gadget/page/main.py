@@ -24,7 +24,7 @@ class Page:
         self.article = Article(host.markerSelector)
         self.frame = document.getElementById("citeproof-sidebar")
         self.view = document.getElementById("citeproof-view")
-        self.wants_focus = False
+        self.wants_focus = self.has_turned = False
         Resizer(host, self.frame)
         for event in ("click", "change", "input", "submit"):
             self.frame.addEventListener(event, self.on_control)
@@ -41,10 +41,9 @@ class Page:
 
     def on_marker(self) -> None:
         marker = self.host.marker
-        if self.article.has_changed():
+        if self.article.was_replaced():
             self.send("article", self.article.describe())  # the marker is chosen when that has been read
         elif marker and marker.isConnected:
-            self.article.point_at(marker)
             section = self.article.section_of(marker) or ""
             self.send("choose", marker.id, {"section": section, "focus": self.host.byKeyboard})
 
@@ -101,8 +100,7 @@ class Page:
 
     def do_turn(self, message: "Any") -> None:
         """Another view is about to be drawn."""
-        self.wants_focus = message.focus
-        self.view.scrollTop = 0
+        self.wants_focus, self.has_turned = message.focus, True
 
     def do_view(self, message: "Any") -> None:
         had_focus = self.view.contains(window.document.activeElement)
@@ -111,12 +109,14 @@ class Page:
             self.article.mark(mark[0], mark[1], mark[2], mark[3])
         if self.wants_focus or (had_focus and not self.view.contains(window.document.activeElement)):
             self.view.focus({"preventScroll": True})
-        self.wants_focus = False
+        if self.has_turned:  # not now, which would lay the page out an extra time
+            window.requestAnimationFrame(lambda _: self.view.scrollTo(0, 0))
+        self.wants_focus = self.has_turned = False
 
     def do_choose(self, message: "Any") -> None:
         self.host.marker, self.host.byKeyboard = window.document.getElementById(message.marker), True
         if self.host.marker:
-            self.host.marker.scrollIntoView({"block": "start" if window.innerWidth <= 720 else "center"})
+            self.host.marker.scrollIntoView({"block": "center"})
             self.on_marker()
 
     def do_leave(self, message: "Any") -> None:
@@ -130,6 +130,8 @@ class Page:
             (line or marker).querySelector("button, a").focus()
 
     def do_highlight(self, message: "Any") -> None:
+        """It comes after the card, so that repainting the article does not hold the card up."""
+        self.article.point_at(window.document.getElementById(message.marker))
         self.article.highlight(message.marker, message.text)
 
     def do_announce(self, message: "Any") -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -47,7 +48,10 @@ class Worker:
 
 async def _fetch(url: str, body: object, headers: dict[str, str]) -> Response:
     abort = js.AbortController.new()
-    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal, "credentials": "omit"}
+    options = {"method": "POST", "headers": headers, "body": body, "signal": abort.signal}
+    # A browser opens six connections to a host, and six more for requests with credentials. The proxy has no cookies;
+    # this only keeps slow sites and slow models from queueing behind each other.
+    options["credentials"] = "include" if url.endswith("/source") else "omit"
     try:
         async with asyncio.timeout(_PATIENCE):
             reply = await js.fetch(url, to_js(options, dict_converter=js.Object.fromEntries))
@@ -64,7 +68,9 @@ def _address(name: str) -> str:
     return f"{js.location.origin}/citeproof/{quote(name, safe='')}"
 
 
-def main(setup: str) -> None:
+def main(setup: str) -> list[str]:
+    """Returns the files of bytecode that are worth keeping for the next start."""
+
     def receive(event: Any) -> None:
         worker.file = event.data.file or worker.file
         sidebar.receive(json.loads(event.data.text))
@@ -74,3 +80,4 @@ def main(setup: str) -> None:
     js.self.onmessage = create_proxy(receive)
     js.postMessage(to_js({"step": "step-article"}, dict_converter=js.Object.fromEntries))
     worker.send(type="hello")
+    return [str(path) for path in Path.home().glob("citeproof_*/**/*.pyc")]

@@ -6,6 +6,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -103,8 +104,9 @@ class Sidebar:
         self._check_current()
         if finding := state.card.finding:
             self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
-        self._draw()
-        self._browser.send(type="highlight", marker=marker, text=state.card.claim.text)
+        # After the card is drawn.
+        highlight = partial(self._browser.send, type="highlight", marker=marker, text=state.card.claim.text)
+        asyncio.get_running_loop().call_soon(highlight)
 
     def _on_open(self, marker: str, _: Any) -> None:
         self._browser.send(type="choose", marker=marker)

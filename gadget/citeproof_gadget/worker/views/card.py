@@ -122,13 +122,15 @@ def _own_copy(state: State, finding: Finding) -> Html:
 def _actions(state: State, card: Card, finding: Finding) -> Html:
     say, article = state.say, state.article
     summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
+    whole = state.results.entry_of[card].finding or finding  # its neighbours may back what this source lacks
+    may_tag = finding.verdict in FAILED and whole.verdict in FAILED
     query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
     edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
     return element(
         "div",
         element(
             "div.row",
-            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if finding.verdict in FAILED else None,
+            button(say("copy-tag", "{{failed verification}}"), "copy-tag") if may_tag else None,
             button(say("again"), "again"),
             article.script and link(edit, say("edit-page" if state.section is None else "edit-section")),
         ),
