@@ -3158,7 +3158,7 @@ def _verdict(state: State, finding: Finding) -> Html:
 
 
 def _confidence(state: State, finding: Finding) -> Html | None:
-    """The embedded judge's chances are calibrated. A chat model's are not, so its evidence is counted instead."""
+    """The embedded judge has fitted chances. A chat model has none, so its evidence is counted instead."""
     if finding.verdict not in (*FAILED, Verdict.SUPPORTED):
         return None
     if finding.judge == LOCAL and finding.p_supported is not None:

@@ -36,6 +36,7 @@ def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
     found = [item for item in comparison.needed if item not in faults]
     seems_unbacked = score.unbacked >= _SURELY_UNBACKED and not any(_is_plainly_backed(score, each) for each in clauses)
     seems_unbacked &= len(found) < 3 or score.features["best_share"] < 0.6  # most of it stands in one sentence
+    seems_unbacked &= score.inference.entailed < -2  # the model must agree
     if seems_unbacked or len(found) < 2 or _is_elsewhere(comparison) or not faults:
         return [_part(comparison, whole, Status.ABSENT, faults or comparison.needed)]
     parts = [
