@@ -12,7 +12,7 @@ import typer
 from benchmark import catalogue, claims, evidence, extract, fit, metrics, report, run, sources
 from citeproof.cli import options
 from citeproof.cli.output import say
-from citeproof.compare import compare_runs
+from citeproof.compare import compare_runs, write_comparison
 from citeproof.local.scoring import WEIGHTS_FILE, Weights
 from citeproof.runs import read_rows
 from citeproof.settings import Settings
@@ -49,7 +49,7 @@ def extract_dataset(
 
     async def work() -> None:
         async with Wiring(Settings.load(provider="local"), unattended=True) as wiring:
-            rows = await extract.extract(wanted, wiring.sources)
+            rows = await extract.extract(wanted, wiring)
         catalogue.write_whole(out, json.dumps({"metadata": {"format": 1}, "rows": rows}, indent=1).encode())
         for row in (row for row in rows if row["needs_manual_review"]):
             say(f"Review {row['id']}: {' '.join(row['review_reasons'])}")
@@ -128,11 +128,7 @@ def compare(
     found = compare_runs(
         control, treatment, rows, filters=filters or (), change_axes=change_axis or (), truth_version=gt_version
     )
-    text = report.comparison_text(found, report_file.suffix.lower() if report_file else ".json", noise_floor)
-    if report_file:
-        catalogue.write_whole(report_file, text.encode())
-    else:
-        print(text, end="")
+    write_comparison(found, report_file, noise_floor)
 
 
 @app.command("fit")
@@ -182,6 +178,15 @@ def measure_gadget(
     from benchmark import gadget  # needs the tests' programs
 
     for line in gadget.report(article, pyodide):
+        print(line, flush=True)
+
+
+@app.command("batch")
+def measure_batch(articles: Annotated[int, typer.Option(min=1, help="In the smaller sweep.")] = 100) -> None:
+    """Measure `audit`, the API under load, and sweeps of a local MediaWiki."""
+    from benchmark import batch  # needs the tests' programs
+
+    for line in batch.report(articles):
         print(line, flush=True)
 
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from citeproof.articles import read_article
 from citeproof.files import read_text
 from citeproof.runs import LABELS, Record, label_of
-from citeproof_core.article.claims import extract_claims
+from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure, Sources
 from citeproof_core.values import Claim
 
@@ -60,16 +60,16 @@ def read_wanted(path: Path) -> list[Wanted]:
     raise Failure("bad_input", f"{path} needs a header with the columns Article and Citation number.")
 
 
-async def extract(wanted: Sequence[Wanted], sources: Sources) -> list[Record]:
+async def extract(wanted: Sequence[Wanted], wiring: Wiring) -> list[Record]:
     """A row for every line. One with a problem is kept, and flagged for a person to review."""
     articles: dict[str, list[Claim] | Failure] = {}
     for url in dict.fromkeys(each.url for each in wanted if each.article):
         try:
-            articles[url] = extract_claims(await read_article(url))
+            articles[url] = (await read_article(url, wiring.fetcher)).claims
         except Failure as failure:
             articles[url] = failure
     missing = Failure("bad_input", "The line names no article.")
-    return await asyncio.gather(*(_row(each, articles.get(each.url, missing), sources) for each in wanted))
+    return await asyncio.gather(*(_row(each, articles.get(each.url, missing), wiring.sources) for each in wanted))
 
 
 async def _row(wanted: Wanted, claims: list[Claim] | Failure, sources: Sources) -> Record:

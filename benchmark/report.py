@@ -1,17 +1,14 @@
 """Writes results for people: Markdown with plots, a CSV across judges, and the comparison of two runs."""
 
-import csv
-import io
-import json
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
 from benchmark.metrics import Answer, analyse, reliability
+from citeproof.reports.markdown import markdown_table, markdown_text
+from citeproof.reports.table import line
 from citeproof.runs import LABELS, Record, label_of, read_rows
 from citeproof_core.ports import Failure
 
@@ -51,10 +48,10 @@ def summary(runs: Runs) -> str:
         for key in (each for each in _SPREADS if found[each]):
             others.append((key, ", ".join(f"{kind} {value:,.0f}" for kind, value in found[key].items())))
         sections += [
-            f"## {_text(name)} ({found['rows']} rows)",
-            _table(("Measure", "%", "95% interval", f"Always {found['majority']['verdict']}"), rates),
-            _table(("Label, by verdict", *_VERDICTS), confusion),
-            _table(("Measure", "Value"), others),
+            f"## {markdown_text(name)} ({found['rows']} rows)",
+            markdown_table(("Measure", "%", "95% interval", f"Always {found['majority']['verdict']}"), rates),
+            markdown_table(("Label, by verdict", *_VERDICTS), confusion),
+            markdown_table(("Measure", "Value"), others),
         ]
     return "\n\n".join(sections) + "\n"
 
@@ -86,43 +83,8 @@ def side_by_side(runs: Runs) -> str:
     for name, records in runs.items():
         for answer in map(Answer.of, records):
             rows.setdefault(answer.id, {"entry_id": answer.id, "ground_truth": answer.label})[name] = answer.verdict
-    columns, file = ["entry_id", "ground_truth", *runs], io.StringIO()
-    for line in (columns, *([row.get(column, "") for column in columns] for row in rows.values())):
-        csv.writer(file, lineterminator="\n").writerow(re.sub(r"^(?=\s*[=+@-])", "'", cell) for cell in line)
-    return file.getvalue()
-
-
-def comparison_text(comparison: Record, suffix: str, noise_floor: float) -> str:
-    if suffix == ".json":
-        return json.dumps(comparison, indent=2) + "\n"
-    if suffix not in (".md", ".markdown", ".html"):
-        raise Failure("bad_input", "The report's name must end in .html, .md, .markdown or .json.")
-    changes = [
-        (
-            *(provider, found["n"], measure),
-            *(_number(found[measure][key]) for key in ("controlPct", "treatmentPct")),
-            f"{found[measure]['delta']:+.1f}" + " (noise)" * (abs(found[measure]["delta"]) < noise_floor),
-        )
-        for provider, found in comparison["perProvider"].items()
-        for measure in ("exact", "lenient", "binary")
-    ]
-    columns = ("direction", "entryId", "provider", "controlVerdict", "treatmentVerdict", "groundTruth", "claimText")
-    flips = _table(columns, ([flip[column] for column in columns] for flip in comparison["flips"]))
-    table = _table(("Provider", "Rows", "Measure", "Control", "Treatment", "Change"), changes)
-    text = f"# Comparison\n\n{table}\n\n## Flips\n\n{flips}\n"
-    if suffix != ".html":
-        return text
-    return f'<!doctype html><meta charset="utf-8"><title>Comparison</title>\n{MarkdownIt("js-default").render(text)}'
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = (header, ["---"] * len(header), *rows)
-    return "\n".join(f"| {' | '.join(map(_text, line))} |" for line in lines)
-
-
-def _text(value: object) -> str:
-    words = " ".join("".join(char if char.isprintable() else " " for char in str(value)).split())
-    return re.sub(r"([\\`*\[\]<>|&~]|(?<!\w)_)", r"\\\1", words)
+    columns = ["entry_id", "ground_truth", *runs]
+    return "".join(map(line, [columns, *([row.get(column, "") for column in columns] for row in rows.values())]))
 
 
 def _number(value: float | None, places: int = 1) -> str:

@@ -1,10 +1,17 @@
 """Compares two benchmark runs cell by cell, in the shape of Source Verifier's `ccs compare`."""
 
+import json
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
+from citeproof.reports.markdown import markdown_table
+from citeproof.reports.table import writing
 from citeproof.runs import LABELS, MEASURES, Record, label_of, read_file
 from citeproof_core.ports import Failure
 
@@ -55,6 +62,36 @@ def compare_runs(
         "cells": cells,
         "flips": [cell for cell in cells if cell["direction"] in FLIPS],
     }
+
+
+def write_comparison(comparison: Record, report: Path | None, noise_floor: float) -> None:
+    """To the file, in the format that its name says; or else as JSON to stdout."""
+    text = _as_text(comparison, report.suffix.lower() if report else ".json", noise_floor)
+    with writing(report) if report else nullcontext(sys.stdout) as file:
+        file.write(text)
+
+
+def _as_text(comparison: Record, suffix: str, noise_floor: float) -> str:
+    if suffix == ".json":
+        return json.dumps(comparison, indent=2) + "\n"
+    if suffix not in (".md", ".markdown", ".html"):
+        raise Failure("bad_input", "The report's name must end in .html, .md, .markdown or .json.")
+    changes = [
+        (
+            *(provider, found["n"], measure),
+            *(f"{found[measure][key]:.1f}" for key in ("controlPct", "treatmentPct")),
+            f"{found[measure]['delta']:+.1f}" + " (noise)" * (abs(found[measure]["delta"]) < noise_floor),
+        )
+        for provider, found in comparison["perProvider"].items()
+        for measure in ("exact", "lenient", "binary")
+    ]
+    columns = ("direction", "entryId", "provider", "controlVerdict", "treatmentVerdict", "groundTruth", "claimText")
+    flips = markdown_table(columns, ([flip[column] for column in columns] for flip in comparison["flips"]))
+    table = markdown_table(("Provider", "Rows", "Measure", "Control", "Treatment", "Change"), changes)
+    text = f"# Comparison\n\n{table}\n\n## Flips\n\n{flips}\n"
+    if suffix != ".html":
+        return text
+    return f'<!doctype html><meta charset="utf-8"><title>Comparison</title>\n{MarkdownIt("js-default").render(text)}'
 
 
 def _parse_filters(filters: Sequence[str]) -> Mapping[str, str]:

@@ -12,6 +12,7 @@ from dotenv import dotenv_values
 
 from citeproof import __version__
 from citeproof.files import read_text
+from citeproof_core.ports import Failure
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Settings:
 
     def names(self, variable: str) -> tuple[str, ...]:
         return tuple(re.findall(r"[^\s,;]+", self.values.get(variable, "").lower()))
+
+    def number(self, variable: str, default: int) -> int:
+        value = self.values.get(variable, str(default)).replace("_", "").replace(",", "")
+        if not (value.isdecimal() and len(value) < 16):
+            raise Failure("usage", f"{variable} must be a whole number.")
+        return int(value)
 
     def plus(self, variable: str, *names: str) -> "Settings":
         return Settings({**self.values, variable: ",".join([*self.names(variable), *names])})

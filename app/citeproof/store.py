@@ -1,9 +1,10 @@
-"""The SQLite store: the checks that were logged, and their ratings. It holds no user name and no address."""
+"""The SQLite store: logged checks, their ratings, and tokens spent. It holds no user name and no address."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from citeproof_core.ports import Failure
 
@@ -34,6 +35,24 @@ class Store:
             places = ", ".join(f":{name}" for name in values)
             database.execute(f"INSERT OR IGNORE INTO {table} ({', '.join(values)}) VALUES ({places})", values)
 
+    def corrected(self) -> list[dict[str, Any]]:
+        """Each check that was corrected, with its latest correction."""
+        with self._database() as database:
+            database.row_factory = sqlite3.Row
+            query = """SELECT checks.*, corrected_verdict, MAX(feedback.rowid)
+                FROM checks JOIN feedback USING (check_id)
+                WHERE corrected_verdict IS NOT NULL GROUP BY check_id ORDER BY checks.rowid"""
+            return [dict(row) for row in database.execute(query)]
+
+    def spend(self, tokens: int, cap: int | None) -> bool:
+        """Add to the tokens of this day in UTC, unless that would pass the cap."""
+        with self._database() as database:
+            database.execute("INSERT OR IGNORE INTO spending VALUES (date(), 0)")
+            change = (
+                "UPDATE spending SET tokens = MAX(0, tokens + :n) WHERE day = date() AND IFNULL(tokens + :n <= :cap, 1)"
+            )
+            return database.execute(change, {"n": tokens, "cap": cap}).rowcount == 1
+
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
@@ -56,6 +75,7 @@ def _schema() -> str:
     for table, columns in COLUMNS.items():
         typed = ", ".join(f"{name} {'INTEGER' if kind is int else 'TEXT'}" for name, kind in columns.items())
         statements.append(f"CREATE TABLE IF NOT EXISTS {table} (created TEXT DEFAULT CURRENT_TIMESTAMP, {typed})")
+    statements.append("CREATE TABLE IF NOT EXISTS spending (day TEXT PRIMARY KEY, tokens INTEGER)")
     statements.append("CREATE UNIQUE INDEX IF NOT EXISTS checks_by_id ON checks (check_id)")
     return ";".join([*statements, f"PRAGMA user_version = {FORMAT}", "COMMIT"])
 

@@ -1,12 +1,16 @@
 """Builds the pipeline's parts from the settings. Every front end gets them here."""
 
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from citeproof.settings import Settings
 from citeproof.store import Store
-from citeproof_core.ports import Failure, Judge
+from citeproof_core.fallback import FallbackJudge
+from citeproof_core.ports import Failure, Judge, Transport
 from citeproof_core.providers.catalogue import LOCAL, Endpoint, endpoint, find_provider
 from citeproof_core.providers.chat import ChatJudge
 from citeproof_core.verifier import Verifier
@@ -22,10 +26,21 @@ if TYPE_CHECKING:
     from citeproof.local.judge import LocalJudge
 
 
+# One thread: more would only take turns at the interpreter, and leave the event loop fewer of them.
+_SEARCHER = ThreadPoolExecutor(1)
+
+
+async def compute(work: Callable[[], Any]) -> Any:
+    return await asyncio.get_running_loop().run_in_executor(_SEARCHER, work)
+
+
 class Wiring:
     """Each part is built on first use, and closed on leaving `async with`."""
 
-    def __init__(self, settings: Settings, *, default_provider: str = LOCAL, unattended: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, *, default_provider: str = LOCAL, unattended: bool = False, model_calls: int = 8
+    ) -> None:
+        self._model_calls = model_calls
         self.settings = settings
         self.endpoint = _endpoint(settings, default_provider)  # None for the embedded judge
         self._unattended = unattended
@@ -58,7 +73,7 @@ class Wiring:
         return Reader(self.copies, services)
 
     @cached_property
-    def transport(self) -> HttpTransport:
+    def transport(self) -> Transport:
         transport = HttpTransport(self._policy, self.settings.user_agent)
         self._closing.push_async_callback(transport.aclose)
         return transport
@@ -67,15 +82,26 @@ class Wiring:
     def local_judge(self) -> "LocalJudge":
         from citeproof.local.judge import LocalJudge  # onnxruntime is slow to import
 
-        named = None if self.endpoint else self.settings.get("CITEPROOF_MODEL")
-        return LocalJudge(named or self.settings.get("CITEPROOF_LOCAL_MODEL"))
+        return LocalJudge(self.local_model)
+
+    @property
+    def local_model(self) -> str | None:
+        return self.settings.get(None if self.endpoint else "CITEPROOF_MODEL", "CITEPROOF_LOCAL_MODEL")
 
     @cached_property
     def judge(self) -> Judge:
-        return ChatJudge(self.endpoint, self.transport) if self.endpoint else self.local_judge
+        return (
+            ChatJudge(self.endpoint, self.transport, at_once=self._model_calls) if self.endpoint else self.local_judge
+        )
 
-    def verifier(self) -> Verifier:
-        return Verifier(self.sources, self.judge)
+    @cached_property
+    def _interactive_judge(self) -> Judge:
+        is_shared = self.endpoint and self.endpoint.provider.id == "liftwing"
+        return FallbackJudge(self.judge, self.local_judge) if is_shared else self.judge
+
+    def verifier(self, *, interactive: bool = False) -> Verifier:
+        """While someone waits, the embedded judge stands in for a Lift Wing that is unreachable or out of quota."""
+        return Verifier(self.sources, self._interactive_judge if interactive else self.judge, compute=compute)
 
 
 def _endpoint(settings: Settings, default_provider: str) -> Endpoint | None:

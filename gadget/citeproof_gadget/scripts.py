@@ -16,6 +16,11 @@ def bundle() -> str:
     return (_DIST / BUNDLE).read_text(encoding="utf-8")
 
 
+def messages() -> dict[str, dict[str, str]]:
+    """Each language's interface messages."""
+    return {path.stem: json.loads(path.read_bytes()) for path in _HERE.glob("i18n/*.json") if path.stem != "qqq"}
+
+
 def build_id() -> str:
     """Changes with any change to the bundle."""
     return (_DIST / LOADER).read_text(encoding="utf-8").partition("const build = '")[2].partition("'")[0]

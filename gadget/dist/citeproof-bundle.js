@@ -6201,11 +6201,11 @@ _PROBLEMS = {
 
 
 class ChatJudge:
-    def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0) -> None:
+    def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0, at_once: int = 8) -> None:
         provider = endpoint.provider
         self.budget = provider.budget
         self.capacity = provider.capacity
-        self.throttle = Throttle()
+        self.throttle = Throttle(at_once)
         self._endpoint = endpoint
         self._transport = transport
         self._backoff = backoff
@@ -7521,9 +7521,10 @@ def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
 "citeproof_core/verifier.py": `"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from citeproof_core import language
 from citeproof_core.causes import CAUSES
@@ -7533,16 +7534,25 @@ from citeproof_core.shared import Shared
 from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verdict, Work
 from citeproof_core.verdict import decide
 
+Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
 OnPassages = Callable[[tuple[Passage, ...]], None]
 
 _SMALLEST_BUDGET = 1500
 _LONGEST_CLAIM = 10_000
 
 
-class Verifier:
-    """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged."""
+async def _at_once(work: Callable[[], Any]) -> Any:
+    return work()
 
-    def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16) -> None:
+
+class Verifier:
+    """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged.
+
+    \`compute\` runs the steps that search a whole text. Where there are threads, it can keep them off the event loop.
+    """
+
+    def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16, compute: Compute = _at_once) -> None:
+        self._compute = compute
         self._sources = sources
         self._judge = judge
         self._concurrency = concurrency
@@ -7607,11 +7617,12 @@ class Verifier:
             return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
         if len(claim.claim) > _LONGEST_CLAIM:
             return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {_LONGEST_CLAIM:,} characters.")
-        indexes = [self._index(source) for source in sources if source.readable]
+        indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"
             return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
-        closest = tuple(passage for index in indexes for passage in index.closest(claim, max(1, 3 // len(indexes))))
+        count = max(1, 3 // len(indexes))
+        closest = await self._compute(lambda: tuple(each for index in indexes for each in index.closest(claim, count)))
         if on_passages:
             on_passages(closest)
         try:
@@ -7656,10 +7667,12 @@ class Verifier:
     ) -> tuple[Finding, list[Passage], int]:
         """Ask the judge once; with fewer passages if they overflow its context."""
         while True:
-            evidence = [excerpt_of(index, claim, max(budget // len(indexes), 600), seen) for index in indexes]
+            share = max(budget // len(indexes), 600)
+            evidence = [await self._compute(partial(excerpt_of, index, claim, share, seen)) for index in indexes]
             shown = [passage for excerpt in evidence for passage in excerpt.passages]
             try:
-                return decide(claim, await self._judge.judge(claim, evidence), sources, closest), shown, budget
+                judgement = await self._judge.judge(claim, evidence)
+                return await self._compute(partial(decide, claim, judgement, sources, closest)), shown, budget
             except Failure as failure:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:

@@ -13,6 +13,8 @@ _WIKIMEDIA = re.compile(
     r"|mediawiki)|(?:commons|meta|species|incubator)(?:\.m)?\.wikimedia)\.org"
 )
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_EXPOSED = "retry-after, retry-after-ms, x-should-retry, x-citeproof-cause"
+_EXPOSED += ", ratelimit-limit, ratelimit-remaining, ratelimit-reset"
 UPLOAD_PATH = "/source/file"
 _LARGEST_BODY, _LARGEST_UPLOAD = 2_000_000, 30_000_000
 
@@ -42,8 +44,7 @@ class Access:
                 if origin and scope["path"] == "/source":  # the gadget's way to six more connections
                     reply["access-control-allow-credentials"] = "true"
                 if origin:
-                    exposed = "retry-after, retry-after-ms, x-should-retry, x-citeproof-cause"
-                    reply.update({"access-control-allow-origin": origin, "access-control-expose-headers": exposed})
+                    reply.update({"access-control-allow-origin": origin, "access-control-expose-headers": _EXPOSED})
             await send(message)
 
         async def receive_bounded() -> Message:

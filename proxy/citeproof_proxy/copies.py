@@ -41,13 +41,27 @@ def parse(download: Download) -> Extracted:
     return extract(download.body, download.url, download.media_type, download.charset)
 
 
+async def parse_apart(parser: Parser, download: Download, seconds: float) -> Extracted:
+    """A file that hangs or crashes its parser takes only a worker process with it."""
+    try:
+        with anyio.fail_after(seconds):
+            return await anyio.to_process.run_sync(parser, download, cancellable=True)
+    except Exception:
+        raise Unavailable("unreadable") from None
+
+
 class Copies:
     def __init__(self, fetcher: Fetcher, cache: Cache, parser: Parser = parse) -> None:
         self._fetcher = fetcher
         self._cache = cache
         self._parser = parser
         self._parsers = asyncio.Semaphore(_PARSERS)
+        self._run: Callable[..., Awaitable[Extracted]] = lambda task, *arguments: task(*arguments)
         self._running = Shared[str](keep=lambda _: False)
+
+    def hand_over(self, run: Callable[..., Awaitable[Extracted]], at_once: int) -> None:
+        """Parse elsewhere: `run` gets a coroutine function and its arguments."""
+        self._run, self._parsers = run, asyncio.Semaphore(at_once)
 
     def is_internal(self, url: str) -> bool:
         """Whether the operator has named this host as one of their own."""
@@ -120,13 +134,8 @@ class Copies:
         return replace(extracted, source=replace(extracted.source, url=url, read_url=read_url, http_status=200))
 
     async def _parse(self, download: Download) -> Extracted:
-        """A file that hangs or crashes its parser takes only a worker process with it."""
         async with self._parsers:
-            try:
-                with anyio.fail_after(self._fetcher.limits.parse_seconds):
-                    return await anyio.to_process.run_sync(self._parser, download, cancellable=True)
-            except Exception:
-                raise Unavailable("unreadable") from None
+            return await self._run(parse_apart, self._parser, download, self._fetcher.limits.parse_seconds)
 
 
 def _raw(url: str) -> str:

@@ -1,6 +1,8 @@
 """Passes a browser's model call to its service. Nothing is stored, and the caller cannot choose the address."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
@@ -11,8 +13,13 @@ from citeproof_core.providers.catalogue import Endpoint, Provider, endpoint, fin
 _PASSED_BACK = ("retry-after", "retry-after-ms", "x-should-retry")
 
 
-def relay_routes(transport: ports.Transport, configured: Endpoint | None) -> APIRouter:
-    """`configured` is the operator's own choice. Its key and address serve callers who bring no key."""
+def relay_routes(
+    transport: ports.Transport, configured: Endpoint | None, models: Sequence[str] = (), *, is_public: bool = False
+) -> APIRouter:
+    """`configured` is the operator's own choice. Its key and address serve callers who bring no key.
+
+    They may ask for its model, or for one of `models`. In public, the same holds for a keyless service.
+    """
     router = APIRouter()
 
     @router.post("/relay/{provider}")
@@ -21,7 +28,7 @@ def relay_routes(transport: ports.Transport, configured: Endpoint | None) -> API
         key = request.headers.get("authorization", "").removeprefix("Bearer").strip()
         try:
             body = await _body(request)
-            target = _target(find_provider(provider), model, key, configured)
+            target = _target(find_provider(provider), model, key, configured, models, is_public)
             if "model" in body:
                 body["model"] = target.model
             reply = await transport.post(ports.Request(target.url, json.dumps(body), target.headers))
@@ -35,12 +42,17 @@ def relay_routes(transport: ports.Transport, configured: Endpoint | None) -> API
     return router
 
 
-def _target(provider: Provider, model: str, key: str, configured: Endpoint | None) -> Endpoint:
+def _target(
+    provider: Provider, model: str, key: str, configured: Endpoint | None, models: Sequence[str], is_public: bool
+) -> Endpoint:
+    is_listed = model.lower() in models
     if key or configured is None or configured.provider is not provider:
+        if is_public and not (provider.needs_key or is_listed or (provider.id, model) == ("liftwing", provider.model)):
+            raise ports.Failure("rejected", f"This server does not relay to {provider.name}'s {model}.")
         return endpoint(provider, model, None, key)  # a caller's key goes to its issuer and nowhere else
-    if model != configured.model:
+    if model != configured.model and not is_listed:
         raise ports.Failure("rejected", f"Without a key of your own, this server relays only to {configured.model}.")
-    return configured
+    return replace(configured, model=model)
 
 
 async def _body(request: Request) -> dict[str, object]:

@@ -39,7 +39,7 @@ def test_claims_from_a_file_a_url_or_stdin(tmp_path, web):
         (["claims", "nowhere.html"], "", 1, "Cannot read nowhere.html"),
         (["claims", "-"], "", 1, "is empty"),
         (["claims", "-"], "It opened.<ref>Lee</ref>", 1, "not HTML"),
-        (["claims", "https://outside.test/"], "", 1, "CITEPROOF_ONLY_HOSTS"),
+        (["claims", "https://outside.test/wiki/A"], "", 1, "CITEPROOF_ONLY_HOSTS"),
         (["judge", "--provider", "groq"], "", 2, "GROQ_API_KEY"),
         (["judge", "--provider", "other"], "", 2, "Choose from: local, liftwing"),
     ],

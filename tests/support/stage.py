@@ -11,12 +11,15 @@ from tests.support.web import Web
 class Stage(Web):
     def __init__(self, model_seconds=0.0):
         super().__init__()
-        self.model_seconds = model_seconds
-        self.asked = []
-        self.serve("/v1/chat/completions", self._judge)
+        self.reset(model_seconds)
         self.options = ("--provider", "openai", "--base-url", f"{self.url}/v1", "--model", "literal")
 
-    def _judge(self, seen):
+    def reset(self, model_seconds=0.0):
+        self.model_seconds = model_seconds
+        self.asked = []
+        self.serve("/v1/chat/completions", self.judge)
+
+    def judge(self, seen):
         time.sleep(self.model_seconds)
         task = json.loads(seen.body)["messages"][1]["content"]
         self.asked.append(re.findall(r"^(?:Claim|Words to check): (.*)", task, re.M)[-1])

@@ -1,21 +1,24 @@
 """The `citeproof` command. Each subcommand imports what it needs when it runs, so that `--help` starts at once."""
 
-import io
 import sys
 from typing import Annotated
 
 import typer
 
 from citeproof import __version__
-from citeproof.cli import claims, install, judge, serve, source
-from citeproof.cli.output import say
+from citeproof.cli import check, claims, install, judge, serve, source, sweep
+from citeproof.cli.output import say, use_utf8
 from citeproof_core.ports import Failure
 
-_USAGE = frozenset({"unknown_provider", "no_key", "bad_key"})
+_USAGE = frozenset({"unknown_provider", "no_key", "bad_key", "usage", "bad_address"})
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.demo, serve.serve, install.install, serve.precompile, claims.claims, source.source, judge.judge):
+for command in (serve.demo, serve.serve, install.install, serve.precompile, check.verify, check.check, check.feedback):
     app.command()(command)
+# It answers the predecessor's other flags itself, by name.
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(sweep.sweep)
+for other in (sweep.clean, sweep.audit, claims.claims, source.source, judge.judge):
+    app.command()(other)
 
 
 def _version(asked: bool) -> None:
@@ -34,8 +37,7 @@ def _root(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    use_utf8()
     try:
         app(prog_name="citeproof")
     except Failure as failure:

@@ -1,9 +1,19 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+
+class Scopes(StrEnum):
+    PARAGRAPH = "paragraph"
+    SENTENCE = "sentence"
+
+
+Scope = Annotated[
+    Scopes, typer.Option(case_sensitive=False, help="All the words since the last citation, or their last sentence.")
+]
 Provider = Annotated[
     str | None,
     typer.Option(

@@ -1,10 +1,12 @@
 """Data goes to stdout and everything else to stderr. Text from pages and models cannot control the terminal."""
 
 import asyncio
+import io
 import re
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -23,22 +25,34 @@ def emit(record: object) -> None:
     print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", serial.dumps(record)), flush=True)
 
 
-async def emit_each(items: Sequence[T], work: Callable[[T], Awaitable[object]], description: str) -> None:
-    """Work on many items at once, and write their records in the items' order."""
+def use_utf8() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+@contextmanager
+def progress(description: str, total: int, *, hidden: bool = False) -> Iterator[Callable[[], None]]:
+    """A bar, if stderr is a terminal. What it gives advances it."""
     from rich.console import Console
     from rich.progress import Progress
 
-    # With both on one terminal, the records themselves show the progress.
-    hidden = sys.stdout.isatty() or not sys.stderr.isatty()
+    hidden = hidden or not sys.stderr.isatty()
+    with Progress(console=Console(stderr=True), transient=True, disable=hidden, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda: bar.advance(task)
+
+
+async def emit_each(items: Sequence[T], work: Callable[[T], Awaitable[object]], description: str) -> None:
+    """Work on many items at once, and write their records in the items' order."""
     running: deque[asyncio.Future[object]] = deque()
-    with Progress(console=Console(stderr=True), transient=True, disable=hidden, redirect_stdout=False) as progress:
-        task = progress.add_task(description, total=len(items))
+    # With both on one terminal, the records themselves show the progress.
+    with progress(description, len(items), hidden=sys.stdout.isatty()) as advance:
         try:
             for count, item in enumerate(items, 1):
                 running.append(asyncio.ensure_future(work(item)))
                 while running and (len(running) >= _IN_FLIGHT or count == len(items)):
                     emit(await running.popleft())
-                    progress.advance(task)
+                    advance()
         finally:
             for unfinished in running:
                 unfinished.cancel()

@@ -99,6 +99,7 @@ def _run(app: "FastAPI", listener: socket.socket) -> None:
     import uvicorn
 
     logging.basicConfig(format="%(message)s", stream=sys.stderr)
+    sys.setswitchinterval(0.001)  # the event loop waits this long for a busy thread, several times in each request
     # No access log: its lines would record what each editor reads.
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)).run(
         [listener]

@@ -34,11 +34,11 @@ _PROBLEMS = {
 
 
 class ChatJudge:
-    def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0) -> None:
+    def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0, at_once: int = 8) -> None:
         provider = endpoint.provider
         self.budget = provider.budget
         self.capacity = provider.capacity
-        self.throttle = Throttle()
+        self.throttle = Throttle(at_once)
         self._endpoint = endpoint
         self._transport = transport
         self._backoff = backoff

@@ -1,0 +1,1 @@
+"""Findings as people and other programs read them. Private."""

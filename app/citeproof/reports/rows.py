@@ -1,0 +1,99 @@
+"""A finding as a row of the findings CSV. Format 1 is Source Verifier's 42 columns; its header identifies it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citeproof.reports.vocabulary import severity_tier, wording
+from citeproof.wikis import Revision
+from citeproof_core.causes import CAUSES
+from citeproof_core.prompt import PROMPT_VERSION
+from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.values import Claim, Finding
+
+COLUMNS = """page_title page_id revision_id permalink citation_number ref_name is_collective group_id claim_text
+    source_url verdict support_score reason_type rationale source_quote quote_status fetch_status fetch_error
+    source_truncated provider model prompt_version tokens_in tokens_out published is_blp section_title severity_tier
+    severity_subclaims severity_error severity_prompt_version check_kind in_lead lead_demoted body_section
+    redirected_from uncited_confidence knowledge_check knowledge_confidence knowledge_comment knowledge_prompt_version
+    check_id""".split()
+Row = dict[str, str]
+
+
+class Rows:
+    """The rows of one revision: one per distinct footnote of a group, and one more if two of its sources were read."""
+
+    def __init__(self, revision: Revision, claims: Sequence[Claim]) -> None:
+        self._revision = revision
+        distinct: dict[tuple[object, str], Claim] = {}
+        for at, claim in enumerate(claims):
+            if claim.kind == "citation":
+                named = replace(claim, marker=claim.marker or f"marker-{at}")
+                distinct.setdefault((named.marker if claim.group is None else claim.group, claim.label), named)
+        self.claims = list(distinct.values())
+        self._members: dict[int, list[Claim]] = {}
+        for claim in self.claims:
+            if claim.group is not None:
+                self._members.setdefault(claim.group, []).append(claim)
+
+    def members(self, claim: Claim) -> list[Claim]:
+        return [claim] if claim.group is None else self._members[claim.group]
+
+    def check_id(self, claim: Claim, *, is_collective: bool = False) -> str:
+        """The same in every run. It starts with a letter, so that no spreadsheet takes it for a number."""
+        identity = [self._revision.permalink or self._revision.title, claim.marker, is_collective]
+        return "c" + hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:15]
+
+    def row(self, finding: Finding, singles: Sequence[Finding] = ()) -> Row | None:
+        """`singles` are the findings of a group's members, where they are known."""
+        claim, revision, said = finding.claim, self._revision, wording(finding)
+        sources = [source for each in singles or [finding] for source in each.sources]
+        if finding.together and sum(source.readable for source in sources) < 2:
+            return None
+        members = self.members(claim)
+        provider, _, model = (finding.judge or "").partition("/")
+        version = PROMPT_VERSION if provider not in ("", LOCAL) else None
+        tier = severity_tier(finding)
+        parts = [{"text": part.text, "status": part.status, "central": part.central} for part in finding.parts]
+        unread = next((source for source in sources if source.url and not source.readable), None)
+        name = re.fullmatch(r"cite_ref-(.+)_\d+-\d+", claim.marker or "")
+        values: dict[str, object] = {
+            "page_title": revision.title,
+            "page_id": revision.page_id,
+            "revision_id": revision.id,
+            "permalink": revision.permalink,
+            "citation_number": ", ".join(finding.together) or claim.label,
+            "ref_name": name[1] if name and not finding.together else None,
+            "is_collective": bool(finding.together),
+            "group_id": members[0].marker if len(members) > 1 else None,
+            "claim_text": claim.claim,
+            "source_url": "\n".join(sorted({source.url for source in sources if source.url})),
+            "rationale": said.comments,
+            **{key: getattr(said, key) for key in ("verdict", "support_score", "reason_type", "source_quote")},
+            "quote_status": said.quote_status,
+            "fetch_status": next((source.http_status for source in sources), None),
+            "fetch_error": unread and f"{unread.cause}: {CAUSES.get(unread.cause or '')}",
+            "source_truncated": any(source.readable and not source.complete for source in sources),
+            "provider": provider,
+            "model": model or provider,
+            "prompt_version": version,
+            "tokens_in": finding.tokens_in if provider else None,
+            "tokens_out": finding.tokens_out if provider else None,
+            "published": False,
+            "is_blp": revision.is_blp,
+            "section_title": claim.section,
+            "severity_tier": tier,
+            "severity_subclaims": tier and json.dumps(parts, ensure_ascii=False),
+            "severity_prompt_version": tier and version,
+            "check_kind": "citation",
+            "in_lead": not claim.section,
+            "redirected_from": revision.redirected_from,
+            "check_id": self.check_id(claim, is_collective=bool(finding.together)),
+        }
+        return {column: _cell(values.get(column)) for column in COLUMNS}
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
