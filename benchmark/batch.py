@@ -6,9 +6,10 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from html import escape
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -66,14 +67,24 @@ def _api(model: Any) -> str:
     with serving("serve", *model.options) as url, httpx.Client(base_url=url, timeout=60) as client:
         client.get("/gadget/runtimes")
         time.sleep(3)  # until its parsers have started
-        with ThreadPoolExecutor(50) as pool:
+        with ProcessPoolExecutor(1, get_context("spawn")) as watcher, ThreadPoolExecutor(50) as pool:
+            watcher.submit(_status_times, url, 0.1).result()
+            watching = watcher.submit(_status_times, url, 6.0)
+            time.sleep(0.5)
             calls = [pool.submit(client.post, "/v1/verify", json=asked) for _ in range(50)]
-            times = []
-            while not all(call.done() for call in calls):
-                times.append(1000 * client.get("/status").elapsed.total_seconds())
-                time.sleep(0.02)
+            times = watching.result()
     statuses = dict(Counter(call.result().status_code for call in calls))
     return f"50 clients at once: {statuses}; /status: median {median(times):.0f} ms, most {max(times):.0f} ms"
+
+
+def _status_times(url: str, seconds: float) -> list[float]:
+    """In a process of its own, so that the clients' threads do not hold up its clock."""
+    times, end = [], time.monotonic() + seconds
+    with httpx.Client(base_url=url) as client:
+        while time.monotonic() < end:
+            times.append(1000 * client.get("/status").elapsed.total_seconds())
+            time.sleep(0.02)
+    return times
 
 
 def _measured(*arguments: object) -> tuple[float, float]:

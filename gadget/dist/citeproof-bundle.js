@@ -5354,6 +5354,7 @@ _COMMON = {
     "vi": "và của là các có được trong một năm những",
 }
 _LANGUAGES = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+_PARTICLE = re.compile(r"(?<=[^\\W\\d]) (?:van(?: der?)?|von|de(?: la|l)?|d[aiu]|al|el)(?=[ -][A-Z])")
 _SAMPLE = 4000
 
 
@@ -5372,13 +5373,19 @@ def guess_language(text: str) -> str | None:
         return None
     if (script := scripts.most_common(1)[0][0]) != "latin":
         return script
-    # Capitalised words are left out: "Los Angeles" and "Der Spiegel" are at home in any language.
+    # Names are left out: "Los Angeles" and "Ludwig van Beethoven" are at home in any language.
+    text = _PARTICLE.sub(" ", text)
     words = Counter(re.findall(r"(?<![\\w'’])[^\\W\\dA-Z_]+\\b", text[:1].lower() + text[1:]))
-    scores = {language: sum(words[word] for word in common) for language, common in _LANGUAGES.items()}
-    best = max(scores, key=scores.__getitem__)
-    if best != "en" and scores[best] < max(2, scores["en"] + 1):
-        return "en" if scores["en"] else None
-    return best if scores[best] else None
+    english = _LANGUAGES["en"]
+
+    def count(common: frozenset[str]) -> int:
+        return sum(words[word] for word in common)
+
+    best = max(_LANGUAGES, key=lambda language: count(_LANGUAGES[language]))
+    # Only the words that English does not share speak for another language.
+    if count(_LANGUAGES[best] - english) >= max(2, count(english) / 2):
+        return best
+    return "en" if count(english) else None
 
 
 def differ(claim: str, source: str) -> bool:

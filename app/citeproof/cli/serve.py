@@ -88,7 +88,9 @@ def precompile(
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+        return listener
     except OSError as error:
         raise Failure(
             "no_port", f"Cannot listen on {host}:{port} ({error.strerror}). Choose another with --port."

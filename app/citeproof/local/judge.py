@@ -16,9 +16,12 @@ from citeproof.local.scoring import Infer, Weights, score
 from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY
+from citeproof_core.quantities import find_quantities
+from citeproof_core.sentences import sentence_spans
 from citeproof_core.values import Claim, Excerpt, Judgement, Part, Status
 
 _log = logging.getLogger(__name__)
+_MOST_SENTENCES, _LONGEST_SENTENCE, _MOST_NUMBERS = 40, 1500, 120
 _STAGES = {
     "downloading": "Downloading the embedded judge's model (0.9 GB, once).",
     "converting": "Preparing the embedded judge's model (once).",
@@ -73,7 +76,12 @@ class LocalJudge:
 
 
 def abstain(claim: Claim, evidence: Sequence[Excerpt]) -> Judgement | None:
-    """The answer for a claim or source that is not in English."""
+    """The answer for a claim that is too much for it, or for a claim or source that is not in English."""
+    lengths = [end - start for start, end in sentence_spans(claim.claim)]
+    too_long = len(lengths) > _MOST_SENTENCES or max(lengths, default=0) > _LONGEST_SENTENCE
+    if too_long or len(find_quantities(claim.claim)) > _MOST_NUMBERS:
+        explanation = "The claim is too long for the embedded judge. Check a part of it, or choose a chat model."
+        return Judgement(LOCAL, explanation=explanation, abstained="claim_too_long")
     texts = [" ".join(passage.text for passage in excerpt.passages) for excerpt in evidence]
     stated = claim.language.partition("-")[0].replace("simple", "en")
     languages = [stated or guess_language(claim.claim), *map(guess_language, texts)]

@@ -123,7 +123,7 @@ def _without_scrambled(text: str) -> str:
 
 def _is_scrambled(line: str, fewest: int) -> bool:
     """No language has so few vowels together with so many of the rarest letters."""
-    letters = "".join(re.findall(r"\b[A-Za-z][a-z]{2,}\b", line)).lower()
+    letters = "".join(re.findall(r"\b[A-Za-z][a-z]{2,30}\b", line)).lower()
     if len(letters) < max(fewest, len(line) / 2):
         return False
     vowels, rarest = (sum(map(letters.count, group)) / len(letters) for group in ("aeiou", "qxj"))
