@@ -14,6 +14,13 @@ RESULTS = "\n".join(
 CASES = {
     "paraphrase": ("supported", "Sandvik's mayor opened the Orm Bridge in 1932.", PROSE),
     "wrong year": ("not_supported", "The Orm Bridge was opened in 1952.", PROSE),
+    "in other words": (
+        "supported",
+        "Local businesses objected to the project.",
+        "\n".join(
+            ["The project was approved.", PROSE, PROSE, "The town's shopkeepers opposed the plan.", PROSE, PROSE]
+        ),
+    ),
     "negation": ("not_supported", "The deck was never replaced.", PROSE),
     "direction": ("not_supported", "Profits rose by 12% in 2019.", "In 2019 the firm's profits fell by 12%."),
     "roles": ("not_supported", "Orm United beat Sandvik in the final.", "Sandvik beat Orm United in the final."),

@@ -12,7 +12,7 @@ from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
 from citeproof.local.comparison import statements
 from citeproof.local.entailment import Entailment
 from citeproof.local.parts import has_no_fault, parts_of
-from citeproof.local.scoring import Infer, Weights, score
+from citeproof.local.scoring import Infer, Weights, rephrasing, score
 from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY
@@ -103,6 +103,10 @@ def assess(claim: Claim, evidence: Sequence[Excerpt], weights: Weights, infer: I
     parts = [
         part for each in scores for part in parts_of(each, passes=each.supported >= 0.5, is_alone=len(scores) == 1)
     ]
+    is_omission = len(scores) == 1 and all(part.status is Status.ABSENT for part in parts)
+    if is_omission and (found := rephrasing(scores[0].comparison, infer)):
+        quote, chance = scores[0].comparison.reading.index.sentence(found[0]), found[1]
+        parts = [Part(parts[0].text, Status.SUPPORTED, quote)]
     return Judgement(LOCAL, tuple(parts), _explanation(parts), round(chance, 4))
 
 

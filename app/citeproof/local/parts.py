@@ -74,10 +74,10 @@ def _is_contradicted(score: Score) -> bool:
 
 
 def _is_plainly_backed(score: Score, clause: tuple[int, int]) -> bool:
-    """One sentence of the source has all of the clause's words, and the model doubts none of them."""
+    """A sentence of the source, with the one before it, has all of the clause's words; and the model doubts none."""
     items = _within(score.comparison.needed, clause)
     best = score.comparison.best_unit(items)
-    return all(best in item.units and score.doubts[item] < 0 for item in items)
+    return all(item.units & {best, best - 1} and score.doubts[item] < 0 for item in items)
 
 
 def _is_elsewhere(comparison: Comparison) -> bool:

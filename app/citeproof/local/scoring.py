@@ -17,6 +17,7 @@ Infer = Callable[[str, str], Inference]
 _MOST_FAVOURABLE = Inference(5.0, -2.0)
 _NOT_ASKED = Inference(-5.0, -5.0)
 _SLACK = 3.0  # no word is much likelier to be unbacked than its whole sentence is
+_SECOND_LOOK, _SURELY_ENTAILED = 20, 3.0
 CLOSE = 0.4  # a contradiction needs a sentence that has this share of the claim's words
 
 
@@ -49,6 +50,21 @@ def score(comparison: Comparison, weights: Weights, infer: Infer) -> Score:
     if at_best.supported < 0.5 and unasked.features["best_share"] < CLOSE and unasked.unbacked < 0.4:
         return unasked  # it cannot pass, be contradicted, or be called wholly unbacked
     return score_with(comparison, weights, infer(comparison.premise, comparison.sentence))
+
+
+def rephrasing(comparison: Comparison, infer: Infer) -> tuple[int, float] | None:
+    """A second look before an omission: a sentence that says the same in other words, and the model's chance of that.
+
+    Word matching cannot find one, so the model reads them one by one; in a long source, those around the best match.
+    """
+    if any(item.kind != "word" and not item.units for item in comparison.needed):
+        return None  # a name, number or date is not rephrased away
+    index, best = comparison.reading.index, comparison.units[0]
+    nearest = sorted(range(len(index.spans)), key=lambda unit: abs(unit - best))
+    for unit in [unit for unit in nearest if len(index.terms[unit]) >= 3][:_SECOND_LOOK]:
+        if (entailed := infer(index.sentence(unit), comparison.sentence).entailed) >= _SURELY_ENTAILED:
+            return unit, chance(entailed / 4)  # the model alone is far too sure
+    return None
 
 
 def score_with(comparison: Comparison, weights: Weights, inference: Inference) -> Score:
