@@ -5378,14 +5378,14 @@ def guess_language(text: str) -> str | None:
     words = Counter(re.findall(r"(?<![\\w'’])[^\\W\\dA-Z_]+\\b", text[:1].lower() + text[1:]))
     english = _LANGUAGES["en"]
 
-    def count(common: frozenset[str]) -> int:
+    def uses(common: frozenset[str]) -> int:
         return sum(words[word] for word in common)
 
-    best = max(_LANGUAGES, key=lambda language: count(_LANGUAGES[language]))
+    best = max(_LANGUAGES, key=lambda language: uses(_LANGUAGES[language]))
     # Only the words that English does not share speak for another language.
-    if count(_LANGUAGES[best] - english) >= max(2, count(english) / 2):
+    if uses(_LANGUAGES[best] - english) >= max(2, uses(english) / 2):
         return best
-    return "en" if count(english) else None
+    return "en" if uses(english) else None
 
 
 def differ(claim: str, source: str) -> bool:
