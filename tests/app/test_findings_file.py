@@ -76,6 +76,13 @@ def test_a_file_that_went_through_a_spreadsheet(tmp_path, encoding, separator):
     assert (tmp_path / "saved-clean.csv").read_bytes() == (tmp_path / "expected.csv").read_bytes()
 
 
+def test_stray_spaces_and_numbers_in_other_forms(tmp_path):
+    path = tmp_path / "in.csv"
+    lines = ["page_title, verdict, group_id, source_truncated, check_id", "  ", "A, SOURCE UNAVAILABLE, , 0, dead"]
+    path.write_text("\n".join([*lines, "A, NOT SUPPORTED, , 0, alone", "A, NOT SUPPORTED, , 1.00E+00, cut"]))
+    assert kept(path) == ["dead", "alone"]
+
+
 def test_cells_come_back_as_they_were_and_none_is_a_formula(tmp_path):
     cells = ["=1+1", "+1", "-1", "@a", " =1", "'=1", "\t=1", "'tis", 'a "b",\nc']
     path = save(tmp_path / "in.csv", [row(claim_text=cell) for cell in cells])

@@ -14,6 +14,7 @@ from citeproof_proxy.decoding import encoding_of
 
 _FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_TRUE = re.compile(r"\s*(?:1(?:[.,]0+)?(?:e\+?0+)?|true|yes)\s*", re.I)
 _HEAD = 1 << 20
 csv.field_size_limit(1 << 24)
 
@@ -27,7 +28,7 @@ def line(cells: Iterable[str]) -> str:
 
 
 def is_true(cell: str) -> bool:
-    return cell.strip().lower() in ("1", "true", "yes", "1.0")
+    return bool(_TRUE.fullmatch(cell))
 
 
 class Table:
@@ -48,8 +49,8 @@ class Table:
             for _ in range(self._skipped):
                 file.readline()
             try:
-                for cells in csv.reader(file, delimiter=self._separator, strict=True):
-                    if not any(cells):
+                for cells in csv.reader(file, delimiter=self._separator, strict=True, skipinitialspace=True):
+                    if not any(map(str.strip, cells)):
                         continue
                     number += 1
                     self.malformed += [short] if short else []
