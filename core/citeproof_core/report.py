@@ -37,6 +37,11 @@ def labels_of(finding: Finding) -> str:
     return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
 
 
+def counted(counts: Counter[Verdict], say: Say) -> list[str]:
+    """Each verdict that occurs, with its count."""
+    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+
+
 @dataclass(frozen=True)
 class Report:
     findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
@@ -107,7 +112,7 @@ class Report:
 
     def _summary(self) -> str:
         say, counts = self.say, Counter(finding.verdict for finding in self.findings)
-        figures = [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+        figures = counted(counts, say)
         figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
         judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
         credit = say("report-credit", ", ".join(judges) or "—")

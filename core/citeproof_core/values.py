@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from citeproof_core.causes import PARTIAL
+
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"
@@ -114,6 +116,11 @@ class Source:
     @property
     def readable(self) -> bool:
         return bool(self.text)
+
+    @property
+    def was_read(self) -> bool:
+        """Like `readable`, but it still holds for a stored source, whose text is left out."""
+        return self.complete or self.cause in PARTIAL
 
     def page_at(self, offset: int) -> int | None:
         """The page's position in the file, from 1."""

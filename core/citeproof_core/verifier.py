@@ -18,7 +18,7 @@ Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
 OnPassages = Callable[[tuple[Passage, ...]], None]
 
 _SMALLEST_BUDGET = 1500
-_LONGEST_CLAIM = 10_000
+LONGEST_CLAIM = 10_000
 
 
 async def _at_once(work: Callable[[], Any]) -> Any:
@@ -95,8 +95,8 @@ class Verifier:
         """The finding for a claim whose sources are at hand."""
         if not any(char.isalnum() for char in claim.text):
             return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
-        if len(claim.claim) > _LONGEST_CLAIM:
-            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {_LONGEST_CLAIM:,} characters.")
+        if len(claim.claim) > LONGEST_CLAIM:
+            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {LONGEST_CLAIM:,} characters.")
         indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"

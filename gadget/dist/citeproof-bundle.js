@@ -2045,6 +2045,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citeproof_core import serial
+from citeproof_core.logged import logged_fields
 from citeproof_core.ports import Failure
 from citeproof_core.values import Finding, Passage, Source, Verdict
 from citeproof_core.verifier import Verifier
@@ -2111,14 +2112,17 @@ class Checks:
         task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
 
     def start_all(self) -> None:
-        if all(entry.is_settled for entry in self._results.entries):
+        is_repeat = all(entry.is_settled for entry in self._results.entries)
+        if is_repeat:
             self._verifier = None
             for card in self._results.entry_of:
                 self._results.forget(card)
-                self._on_change(card)
         self.halted = None
         total = sum(not card.is_settled for card in self._results.citations())
         self.run = Run(asyncio.ensure_future(self._check_all()), total)
+        if is_repeat:  # told once the run has begun, so that they are drawn together
+            for card in self._results.entry_of:
+                self._on_change(card)
 
     def stop_all(self) -> None:
         if self.run:
@@ -2187,11 +2191,10 @@ class Checks:
                 async for finding in findings:
                     if finding.reason in _HALTING:
                         return finding
-                    member = results.cards[finding.claim.marker]
-                    card = (results.entry_of[member].together if finding.together else None) or member
-                    if run and card is member:
+                    card = results.card_for(finding)
+                    if run and not finding.together:
                         run.done += 1
-                    if card not in self._running and (card is not member or not card.is_settled):
+                    if card not in self._running and (finding.together or not card.is_settled):
                         self._settle(card, finding)
             return None
 
@@ -2225,21 +2228,13 @@ class Checks:
     async def _log(self, card: Card) -> None:
         if not (finding := card.finding):
             return
-        provider, _, model = (finding.judge or "").partition("/")
         record = {
             "check_id": card.check_id,
-            "kind": "group" if finding.together else "source",
+            **logged_fields(finding),
             "article_url": self._article.permalink,
             "article_title": self._article.name,
             "revision_id": self._article.revision,
-            "citation_number": ", ".join(finding.together) or card.claim.label,
-            "source_url": "\\n".join(source.url for source in finding.sources if source.url),
-            "provider": provider,
-            "model": model,
-            "verdict": finding.verdict,
             "confidence": None if finding.p_supported is None else round(100 * finding.p_supported),
-            "reason_type": finding.reason,
-            "claim_text": card.claim.claim,
             "llm_comments": finding.explanation,
             "source_quote": " … ".join(each.text for each in finding.evidence) if finding.quoted else None,
         }
@@ -2631,6 +2626,11 @@ class Results:
 
     def citations(self) -> Iterator[Card]:
         return (card for entry in self.entries for card in entry.cards)
+
+    def card_for(self, finding: Finding) -> Card:
+        """Its marker's card, or its group's."""
+        card = self.cards[finding.claim.marker]
+        return (self.entry_of[card].together if finding.together else None) or card
 
     def settle(self, card: Card, finding: Finding) -> None:
         card.finding, card.waiting, card.rating = finding, None, ""
@@ -3097,7 +3097,6 @@ def draw(state: State, checks: Checks) -> str:
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from citeproof_core.causes import PARTIAL
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
@@ -3115,7 +3114,7 @@ def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
     entry = state.results.entry_of.get(card)
     together = entry.together if entry else None
-    was_read = finding and any(source.complete or source.cause in PARTIAL for source in finding.sources)
+    was_read = finding and any(source.was_read for source in finding.sources)
     return element(
         "div",
         _navigation(state),
@@ -3255,7 +3254,6 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from citeproof_core.causes import PARTIAL
 from citeproof_core.links import host_of, wayback_parts
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
@@ -3308,12 +3306,10 @@ def search_box(state: State) -> Html:
 
 
 def provenance(finding: Finding, checked: str, say: Messages) -> Html:
-    notes = [_copy_read(source, say) for source in finding.sources if source.complete or source.cause in PARTIAL]
+    notes = [_copy_read(source, say) for source in finding.sources if source.was_read]
     if finding.judge:
         notes.append(say("judge-local") if finding.judge == LOCAL else say("judge-named", finding.judge))
-    unread = [
-        source for source in finding.sources if source.url and not source.complete and source.cause not in PARTIAL
-    ]
+    unread = [source for source in finding.sources if source.url and not source.was_read]
     return small(
         " ".join(dict.fromkeys([*notes, say("checked-on", checked)])),
         *(
@@ -3366,7 +3362,7 @@ def _find(words: str, text: str, start: int) -> tuple[int, int] | None:
 
 from collections import Counter
 
-from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, labels_of, verdict_name
+from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Finding, Verdict
 from citeproof_gadget.worker.checks import Checks
 from citeproof_gadget.worker.state import State
@@ -3449,8 +3445,7 @@ def overview(state: State) -> Html:
 
 
 def tally(state: State) -> str:
-    counts = _counts(state)
-    return "; ".join(f"{state.say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each])
+    return "; ".join(counted(_counts(state), state.say))
 
 
 def sign(verdict: Verdict) -> Html:
@@ -5493,6 +5488,25 @@ def identifier_urls(ids: dict[str, str]) -> list[str]:
     escapes = str.maketrans({char: f"%{ord(char):02X}" for char in "%#?<>"})
     return [pattern.format(ids[name].translate(escapes)) for name, pattern in _RESOLVERS.items() if name in ids]
 `,
+"citeproof_core/logged.py": `"""A finding as the log of checks has it."""
+
+from citeproof_core.values import Finding
+
+
+def logged_fields(finding: Finding) -> dict[str, object]:
+    """The fields that the sidebar and the command line log alike."""
+    provider, _, model = (finding.judge or "").partition("/")
+    return {
+        "kind": "group" if finding.together else "source",
+        "citation_number": ", ".join(finding.together) or finding.claim.label,
+        "source_url": "\\n".join(source.url for source in finding.sources if source.url),
+        "provider": provider,
+        "model": model,
+        "verdict": finding.verdict,
+        "reason_type": finding.reason,
+        "claim_text": finding.claim.claim,
+    }
+`,
 "citeproof_core/passages.py": `"""Chooses the passages of a source that bear on a claim. The whole source is always searched.
 
 Sentences are scored by BM25 and picked greedily. Once a word of the claim is covered it counts for less, so the next
@@ -6999,6 +7013,11 @@ def labels_of(finding: Finding) -> str:
     return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
 
 
+def counted(counts: Counter[Verdict], say: Say) -> list[str]:
+    """Each verdict that occurs, with its count."""
+    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+
+
 @dataclass(frozen=True)
 class Report:
     findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
@@ -7069,7 +7088,7 @@ class Report:
 
     def _summary(self) -> str:
         say, counts = self.say, Counter(finding.verdict for finding in self.findings)
-        figures = [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+        figures = counted(counts, say)
         figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
         judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
         credit = say("report-credit", ", ".join(judges) or "—")
@@ -7250,6 +7269,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from citeproof_core.causes import PARTIAL
+
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"
@@ -7359,6 +7380,11 @@ class Source:
     @property
     def readable(self) -> bool:
         return bool(self.text)
+
+    @property
+    def was_read(self) -> bool:
+        """Like \`readable\`, but it still holds for a stored source, whose text is left out."""
+        return self.complete or self.cause in PARTIAL
 
     def page_at(self, offset: int) -> int | None:
         """The page's position in the file, from 1."""
@@ -7545,7 +7571,7 @@ Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
 OnPassages = Callable[[tuple[Passage, ...]], None]
 
 _SMALLEST_BUDGET = 1500
-_LONGEST_CLAIM = 10_000
+LONGEST_CLAIM = 10_000
 
 
 async def _at_once(work: Callable[[], Any]) -> Any:
@@ -7622,8 +7648,8 @@ class Verifier:
         """The finding for a claim whose sources are at hand."""
         if not any(char.isalnum() for char in claim.text):
             return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
-        if len(claim.claim) > _LONGEST_CLAIM:
-            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {_LONGEST_CLAIM:,} characters.")
+        if len(claim.claim) > LONGEST_CLAIM:
+            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {LONGEST_CLAIM:,} characters.")
         indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"

@@ -129,6 +129,11 @@ def test_stop_resume_reload_and_edit(new_tab, editor, publish, stage):
     assert tab.verify_all() == ["source_unavailable", *VERDICTS]
     assert stage.asked == ["Monks walk on it."] and tab.errors == []
 
+    stage.model_seconds = 3
+    tab.press("Verify all again")
+    expect(tab.marker(1)).not_to_have_attribute("data-citeproof", "supported")
+    assert tab.verdict(1) == "supported"
+
 
 def test_a_dead_worker_is_replaced_once(new_tab, editor, publish):
     tab = new_tab(editor).open(publish().url).ready()

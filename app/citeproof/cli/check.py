@@ -111,8 +111,9 @@ async def _check(
     places = {claim.marker: at for at, claim in enumerate(rows.claims)}
     findings.sort(key=lambda each: (places[each.claim.marker] + max(0, len(each.together) - 1), bool(each.together)))
     if output is Format.TERMINAL:
+        console = Console(soft_wrap=True)
         for text in formats.for_terminal(findings):
-            Console(soft_wrap=True).print(text)
+            console.print(text)
     elif output is Format.WIKITEXT:
         print(formats.as_wikitext(article.revision, rows.claims, findings, everything=everything), end="")
     else:

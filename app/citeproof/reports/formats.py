@@ -10,7 +10,7 @@ from rich.text import Text
 from citeproof.reports.rows import COLUMNS, Rows
 from citeproof.reports.table import line
 from citeproof.wikis import Revision
-from citeproof_core.report import SIGNS, WORST_FIRST, Report, comment_on, labels_of, verdict_name
+from citeproof_core.report import SIGNS, Report, comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Claim, Finding, Verdict
 from citeproof_core.wikitext import one_line
 from citeproof_gadget.scripts import messages
@@ -76,15 +76,12 @@ def for_terminal(findings: Sequence[Finding]) -> Iterator[Text]:
         yield Text()
     counts = Counter(finding.verdict for finding in findings if not finding.together)
     if counts.total() > 1:
-        yield Text(
-            "; ".join(f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]), "bold"
-        )
+        yield Text("; ".join(counted(counts, say)), "bold")
 
 
 def _by_entry(claims: Sequence[Claim], findings: Sequence[Finding]) -> list[Finding]:
     """One for each lone citation or group, chosen as the sidebar chooses."""
     results = Results(claims, None)
     for finding in findings:
-        card = results.cards[finding.claim.marker]
-        ((results.entry_of[card].together if finding.together else None) or card).finding = finding
+        results.card_for(finding).finding = finding
     return [chosen for entry in results.entries if (chosen := entry.finding)]

@@ -8,6 +8,7 @@ from citeproof.reports.vocabulary import wording
 from citeproof.runs import LABELS, Record, label_of
 from citeproof.store import Store
 from citeproof.wikis import Revision
+from citeproof_core.logged import logged_fields
 from citeproof_core.ports import Failure, Sources
 from citeproof_core.values import Finding, Verdict, Work
 
@@ -25,21 +26,13 @@ def log_quietly(store: Store, revision: Revision, findings: Iterable[Finding]) -
 
 def _log(store: Store, revision: Revision, finding: Finding) -> None:
     said = wording(finding)
-    provider, _, model = (finding.judge or "").partition("/")
     record = {
         "check_id": os.urandom(8).hex(),
-        "kind": "group" if finding.together else "source",
+        **logged_fields(finding),
         "article_url": revision.permalink,
         "article_title": revision.title,
         "revision_id": revision.id,
-        "citation_number": ", ".join(finding.together) or finding.claim.label,
-        "source_url": "\n".join(source.url for source in finding.sources if source.url),
-        "provider": provider,
-        "model": model,
-        "verdict": finding.verdict,
         "confidence": said.support_score,
-        "reason_type": finding.reason,
-        "claim_text": finding.claim.claim,
         "llm_comments": said.comments,
         "source_quote": said.source_quote,
         "quote_status": said.quote_status,

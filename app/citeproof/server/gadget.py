@@ -14,10 +14,10 @@ from citeproof_core import serial
 from citeproof_core.ports import Failure
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Excerpt
+from citeproof_core.verifier import LONGEST_CLAIM
 from citeproof_gadget import scripts
 
 _TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
-_LONGEST_CLAIM = 10_000
 _MOST_EVIDENCE = 100_000
 
 
@@ -46,9 +46,9 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
     async def judge(question: Question) -> Response:
         """The embedded judge, as the pipeline's `Judge` port."""
         sizes = [len(passage.text.strip()) for excerpt in question.evidence for passage in excerpt.passages]
-        if not 0 < sum(sizes) <= _MOST_EVIDENCE or not 0 < len(question.claim.claim.strip()) <= _LONGEST_CLAIM:
+        if not 0 < sum(sizes) <= _MOST_EVIDENCE or not 0 < len(question.claim.claim.strip()) <= LONGEST_CLAIM:
             raise HTTPException(
-                422, f"Send a claim of 1 to {_LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
+                422, f"Send a claim of 1 to {LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
             )
         try:
             judgement = await wiring.local_judge.judge(question.claim, question.evidence)

@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from citeproof.reports.spread import spread
+
 OUTCOMES = ("ok", "source_unavailable", "upstream_error", "rate_limited", "rejected")
 _WINDOWS = {"15m": 15, "1h": 60, "24h": 1440}
 _LATENCIES = 50  # kept of each minute; and forty times that since the start
@@ -91,13 +93,11 @@ def _summary(buckets: Iterable[_Bucket]) -> dict[str, Any]:
         latencies += bucket.latencies
         for (name, value), count in bucket.counts.items():
             found[name][value] = found[name].get(value, 0) + count
-    latencies.sort()
-    places = {"p50": 0.5, "p95": 0.95, "max": 1}
-    spread = {
-        name: latencies[min(len(latencies) - 1, int(at * len(latencies)))] if latencies else None
-        for name, at in places.items()
+    return {
+        "requests": sum(found["outcomes"].values()),
+        **found,
+        "latency_ms": {"n": len(latencies), **spread(latencies)},
     }
-    return {"requests": sum(found["outcomes"].values()), **found, "latency_ms": {"n": len(latencies), **spread}}
 
 
 def _iso(seconds: float) -> str:

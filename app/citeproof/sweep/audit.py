@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from citeproof.reports.markdown import markdown_table, markdown_text
+from citeproof.reports.spread import spread
 from citeproof.reports.table import Table, beside, line, writing
 from citeproof.sweep.checks import Check, own_failures, run_checks
 from citeproof.sweep.tally import Tally
@@ -65,8 +66,8 @@ def _summary(path: Path, status: str, checks: Sequence[Check], tally: Tally) -> 
         "leadDemoted": counts["sample:lead_demoted"],
         "uncitedRows": of["uncitedConfidences"].total(),
         "uncitedUnanswered": len(of["uncitedErrors"]),
-        "tokensIn": _spread(tally.tokens),
-        "rowsPerArticle": _spread(list(of["articles"].values())),
+        "tokensIn": spread(tally.tokens),
+        "rowsPerArticle": spread(of["articles"].values()),
     }
     return {
         "format": 1,
@@ -91,11 +92,3 @@ def _review(table: Table, tally: Tally) -> list[list[str]]:
             cells = picked.setdefault(number, ["", "", str(number), *(row.get(name, "") for name in table.columns)])
             cells[:2] = f"{cells[0]} {reason}".strip(), "; ".join(filter(None, [cells[1], detail]))
     return [["review_reason", "review_detail", "record", *table.columns], *(picked[at] for at in sorted(picked))]
-
-
-def _spread(values: Sequence[int]) -> dict[str, int | None]:
-    ranked = sorted(values)
-    places = {"p50": 0.5, "p95": 0.95, "max": 1}
-    return {
-        name: ranked[min(len(ranked) - 1, int(at * len(ranked)))] if ranked else None for name, at in places.items()
-    }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citeproof_core import serial
+from citeproof_core.logged import logged_fields
 from citeproof_core.ports import Failure
 from citeproof_core.values import Finding, Passage, Source, Verdict
 from citeproof_core.verifier import Verifier
@@ -74,14 +75,17 @@ class Checks:
         task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
 
     def start_all(self) -> None:
-        if all(entry.is_settled for entry in self._results.entries):
+        is_repeat = all(entry.is_settled for entry in self._results.entries)
+        if is_repeat:
             self._verifier = None
             for card in self._results.entry_of:
                 self._results.forget(card)
-                self._on_change(card)
         self.halted = None
         total = sum(not card.is_settled for card in self._results.citations())
         self.run = Run(asyncio.ensure_future(self._check_all()), total)
+        if is_repeat:  # told once the run has begun, so that they are drawn together
+            for card in self._results.entry_of:
+                self._on_change(card)
 
     def stop_all(self) -> None:
         if self.run:
@@ -150,11 +154,10 @@ class Checks:
                 async for finding in findings:
                     if finding.reason in _HALTING:
                         return finding
-                    member = results.cards[finding.claim.marker]
-                    card = (results.entry_of[member].together if finding.together else None) or member
-                    if run and card is member:
+                    card = results.card_for(finding)
+                    if run and not finding.together:
                         run.done += 1
-                    if card not in self._running and (card is not member or not card.is_settled):
+                    if card not in self._running and (finding.together or not card.is_settled):
                         self._settle(card, finding)
             return None
 
@@ -188,21 +191,13 @@ class Checks:
     async def _log(self, card: Card) -> None:
         if not (finding := card.finding):
             return
-        provider, _, model = (finding.judge or "").partition("/")
         record = {
             "check_id": card.check_id,
-            "kind": "group" if finding.together else "source",
+            **logged_fields(finding),
             "article_url": self._article.permalink,
             "article_title": self._article.name,
             "revision_id": self._article.revision,
-            "citation_number": ", ".join(finding.together) or card.claim.label,
-            "source_url": "\n".join(source.url for source in finding.sources if source.url),
-            "provider": provider,
-            "model": model,
-            "verdict": finding.verdict,
             "confidence": None if finding.p_supported is None else round(100 * finding.p_supported),
-            "reason_type": finding.reason,
-            "claim_text": card.claim.claim,
             "llm_comments": finding.explanation,
             "source_quote": " … ".join(each.text for each in finding.evidence) if finding.quoted else None,
         }

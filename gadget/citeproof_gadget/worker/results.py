@@ -80,6 +80,11 @@ class Results:
     def citations(self) -> Iterator[Card]:
         return (card for entry in self.entries for card in entry.cards)
 
+    def card_for(self, finding: Finding) -> Card:
+        """Its marker's card, or its group's."""
+        card = self.cards[finding.claim.marker]
+        return (self.entry_of[card].together if finding.together else None) or card
+
     def settle(self, card: Card, finding: Finding) -> None:
         card.finding, card.waiting, card.rating = finding, None, ""
         card.checked, card.check_id = date.today().isoformat(), os.urandom(8).hex()

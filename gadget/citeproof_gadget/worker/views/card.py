@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from citeproof_core.causes import PARTIAL
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
@@ -21,7 +20,7 @@ def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
     entry = state.results.entry_of.get(card)
     together = entry.together if entry else None
-    was_read = finding and any(source.complete or source.cause in PARTIAL for source in finding.sources)
+    was_read = finding and any(source.was_read for source in finding.sources)
     return element(
         "div",
         _navigation(state),

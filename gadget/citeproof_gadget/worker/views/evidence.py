@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from citeproof_core.causes import PARTIAL
 from citeproof_core.links import host_of, wayback_parts
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
@@ -57,12 +56,10 @@ def search_box(state: State) -> Html:
 
 
 def provenance(finding: Finding, checked: str, say: Messages) -> Html:
-    notes = [_copy_read(source, say) for source in finding.sources if source.complete or source.cause in PARTIAL]
+    notes = [_copy_read(source, say) for source in finding.sources if source.was_read]
     if finding.judge:
         notes.append(say("judge-local") if finding.judge == LOCAL else say("judge-named", finding.judge))
-    unread = [
-        source for source in finding.sources if source.url and not source.complete and source.cause not in PARTIAL
-    ]
+    unread = [source for source in finding.sources if source.url and not source.was_read]
     return small(
         " ".join(dict.fromkeys([*notes, say("checked-on", checked)])),
         *(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, labels_of, verdict_name
+from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Finding, Verdict
 from citeproof_gadget.worker.checks import Checks
 from citeproof_gadget.worker.state import State
@@ -85,8 +85,7 @@ def overview(state: State) -> Html:
 
 
 def tally(state: State) -> str:
-    counts = _counts(state)
-    return "; ".join(f"{state.say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each])
+    return "; ".join(counted(_counts(state), state.say))
 
 
 def sign(verdict: Verdict) -> Html:
