@@ -41,7 +41,7 @@ def render() -> dict[str, tuple[bytes, int]]:
         runtimes={name.lower(): dataclasses.asdict(runtimes[name]) for name in ("BRYTHON", "PYODIDE")},
         precompiled=runtimes["PRECOMPILED"],
         messages={path.stem: messages(path) for path in sorted(GADGET.glob("i18n/*.json")) if path.stem != "qqq"},
-        styles=read(GADGET / "styles.css"),
+        styles=read(GADGET / "colours.css") + read(GADGET / "styles.css"),
         worker_script=read(GADGET / "loader" / "worker.js"),
         python={
             "page": package | python_files(GADGET.parent, "citeproof_gadget/page/*.py"),

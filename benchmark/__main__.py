@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmark import catalogue, claims, evidence, extract, fit, metrics, report, run, sources
+from benchmark import catalogue, citations, claims, evidence, extract, fit, metrics, report, retrieval, run, sources
 from citeproof.cli import options
 from citeproof.cli.output import say
 from citeproof.compare import compare_runs, write_comparison
@@ -155,6 +155,20 @@ def measure_evidence(data: Data = DATA) -> None:
     print(
         evidence.named_words(catalogue.load("wice-words-dev", data), fit.FittedJudge(Weights.load(), fit.remembered()))
     )
+
+
+@app.command("retrieval")
+def measure_retrieval(data: Data = DATA) -> None:
+    """Measure what embedding retrieval adds to word matching."""
+    print(retrieval.report(catalogue.load("wice", data)))
+
+
+@app.command("documents")
+def measure_documents(folder: Folder) -> None:
+    """Count the citations found in a folder of known documents, and time a check of 200."""
+    from benchmark import documents  # needs the tests' stand-ins
+
+    print(citations.citations(folder), *documents.citations_speed(), sep="\n")
 
 
 @app.command("claims")

@@ -10,18 +10,20 @@ from benchmark.datasets import Row
 from benchmark.run import NoSources
 from citeproof_core.passages import Index
 from citeproof_core.ports import Judge
-from citeproof_core.values import Source
+from citeproof_core.values import Passage, Source
 from citeproof_core.verifier import Verifier
 from citeproof_core.words import WORD, stem
 
 
 def retrieval(rows: Sequence[Row], budget: int = 4000) -> str:
     labelled = [row for row in rows if row.gold and row.label != "not_supported"]
-    hits = 0
-    for row in labelled:
-        shown = _squeezed("".join(passage.text for passage in Index(row.source).select(row.claim, budget)))
-        hits += any(all(_squeezed(sentence) in shown for sentence in gold) for gold in row.gold)
+    hits = sum(has_gold(row, Index(row.source).select(row.claim, budget)) for row in labelled)
     return f"A whole set of gold evidence inside {budget:,} characters: {hits / len(labelled):.1%} of {len(labelled)}"
+
+
+def has_gold(row: Row, passages: Sequence[Passage]) -> bool:
+    shown = _squeezed("".join(passage.text for passage in passages))
+    return any(all(_squeezed(sentence) in shown for sentence in gold) for gold in row.gold)
 
 
 def first_passages(rows: Sequence[Row]) -> str:

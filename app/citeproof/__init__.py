@@ -1,7 +1,31 @@
-"""citeproof checks whether a cited source really says what an article claims.
+"""citeproof checks whether a cited source really says what an article or a document claims.
 
 The names in `__all__` are public. Every submodule is private and may change in any release.
 """
 
-__all__ = ["__version__"]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from citeproof.api import verify_claim, verify_document, verify_document_sync
+    from citeproof.results import ClaimCitation, SourceContent, VerificationResult
+    from citeproof_core.values import Verdict
+
+__all__ = [
+    "ClaimCitation",
+    "SourceContent",
+    "Verdict",
+    "VerificationResult",
+    "__version__",
+    "verify_claim",
+    "verify_document",
+    "verify_document_sync",
+]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported on first use, so that the command starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'citeproof' has no attribute {name!r}")
+    return getattr(import_module("citeproof.api" if name.islower() else "citeproof.results"), name)

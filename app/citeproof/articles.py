@@ -1,16 +1,23 @@
-"""Gets a wiki article from a URL, a title or a saved file."""
+"""Tells a wiki's article from a document, and gets an article from its URL, its title or a saved file."""
 
 import os
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import PurePath
 
-from citeproof.files import read_text
-from citeproof.wikis import Address, Revision, Wiki, read_page
+from citeproof.documents.inputs import get_file, is_url
+from citeproof.documents.values import File
+from citeproof.wikis import Address, Revision, Wiki
 from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.ports import Failure
 from citeproof_core.values import Claim
+from citeproof_proxy.decoding import decode
 from citeproof_proxy.fetcher import Fetcher
+
+_HTML = re.compile(r"<(?:html|body|div|p|sup|section|table|ul|ol)[\s>]", re.I)
+_WIKI = re.compile(r"<(?:sup|span)\b[^<>]{0,500}\bid=[\"']?cite_ref|<\w+\s[^<>]{0,500}\bmw-parser-output\b")
+# "Robots.txt" is an article, but "notes.txt" is a file that was mistyped.
+_FILE_NAME = re.compile(r"^-$|^[.~]?\.?[/\\]|(?i:\.(?:html?|gz|pdf|docx|markdown))$|(?:^[^A-Z]|[/\\]).*\.(?:md|txt)$")
 
 
 @dataclass(frozen=True)
@@ -25,24 +32,45 @@ class Article:
         raise Failure("no_citation", f"{self.revision.title or 'The article'} has no citation [{number}].")
 
 
-async def read_article(source: str, fetcher: Fetcher, scope: Scope = "paragraph", wiki: str | None = None) -> Article:
+async def identify(
+    source: str, fetcher: Fetcher, scope: Scope = "paragraph", wiki: str | None = None
+) -> Article | File:
     """With a `wiki`, a source that is neither a URL nor a file's name is a title there."""
-    if re.match(r"https?://", source, re.I):
-        try:
-            revision, html = await _from_wiki(Address.parse(source), fetcher)
-        except Failure as failure:
-            if failure.cause != "no_wiki":
-                raise
-            revision, html = Revision(""), await read_page(fetcher, source)
+    if is_url(source):
+        address = Address.parse(source)
+        if address.title or address.revision or address.page_id:
+            try:
+                return await _from_wiki(address, fetcher, scope)
+            except Failure as failure:
+                if failure.cause != "no_wiki":
+                    raise
     elif wiki and not _is_file(source):
-        revision, html = await _from_wiki(replace(Address.parse(wiki), title=source), fetcher)
-    else:
-        revision, html = Revision(""), read_text(Path(source))
-    if not re.search(r"<(?:html|body|div|p|sup|section|table|ul|ol)[\s>]", html, re.I):
+        try:
+            return await _from_wiki(replace(Address.parse(wiki), title=source), fetcher, scope)
+        except Failure as failure:
+            if PurePath(source).suffix not in (".md", ".txt"):
+                raise
+            raise Failure(failure.cause, f"There is no file {source}. As an article's title: {failure}") from None
+    file = await get_file(source, fetcher)
+    html = wiki_html(file)
+    return _article(html, Revision(""), scope) if html else file
+
+
+async def read_article(source: str, fetcher: Fetcher, scope: Scope = "paragraph", wiki: str | None = None) -> Article:
+    found = await identify(source, fetcher, scope, wiki)
+    if isinstance(found, Article):
+        return found
+    if not _HTML.search(html := decode(found.data, found.charset)):
         problem = "not HTML" if html.strip() else "empty"
         raise Failure("bad_input", f"{source} is {problem}. Give a wiki article's HTML or URL.")
-    claims = claims_of(html, revision, scope)
-    return Article(replace(revision, title=revision.title or (claims[0].title if claims else "")), claims)
+    return _article(html, Revision(""), scope)
+
+
+def wiki_html(file: File) -> str | None:
+    """The file's text, if MediaWiki made it."""
+    if file.data.startswith((b"%PDF", b"PK")) or file.name.lower().endswith((".md", ".markdown")):
+        return None
+    return text if _WIKI.search(text := decode(file.data, file.charset)) else None
 
 
 def claims_of(html: str, revision: Revision, scope: Scope) -> list[Claim]:
@@ -50,11 +78,16 @@ def claims_of(html: str, revision: Revision, scope: Scope) -> list[Claim]:
 
 
 def _is_file(source: str) -> bool:
-    return bool(re.search(r"^-$|\.(html?|gz)$", source, re.I)) or os.path.isfile(source)  # noqa: PTH113
+    return bool(_FILE_NAME.search(source)) or os.path.isfile(source)  # noqa: PTH113
 
 
-async def _from_wiki(address: Address, fetcher: Fetcher) -> tuple[Revision, str]:
+def _article(html: str, revision: Revision, scope: Scope) -> Article:
+    claims = claims_of(html, revision, scope)
+    return Article(replace(revision, title=revision.title or (claims[0].title if claims else "")), claims)
+
+
+async def _from_wiki(address: Address, fetcher: Fetcher, scope: Scope) -> Article:
     wiki = Wiki(address, fetcher)
     await wiki.connect()
     revision = await wiki.pin(address.title, address.revision, address.page_id)
-    return revision, await wiki.html(revision)
+    return _article(await wiki.html(revision), revision, scope)

@@ -11,7 +11,14 @@ LARGEST = 100_000_000  # bytes, after decompression
 
 
 def read_text(path: Path) -> str:
-    """The text of a file in any common encoding, gzipped or not. "-" is standard input."""
+    """The text of a file in any common encoding."""
+    from citeproof_proxy.decoding import decode
+
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Unpacked, if it is gzipped. "-" is standard input."""
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(LARGEST + 1)
@@ -19,9 +26,8 @@ def read_text(path: Path) -> str:
             with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
                 data = file.read(LARGEST + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise Failure("bad_input", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+        cause = "no_file" if isinstance(error, FileNotFoundError) else "bad_input"
+        raise Failure(cause, f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
     if len(data) > LARGEST:
-        raise Failure("bad_input", f"{path} is larger than the limit of {LARGEST // 1_000_000} MB.")
-    from citeproof_proxy.decoding import decode
-
-    return decode(data)
+        raise Failure("too_large", f"{path} is too large: the limit is {LARGEST // 1_000_000} MB.")
+    return data

@@ -55,6 +55,11 @@ class Settings:
         return Path(home).expanduser() if home else platformdirs.user_data_path("citeproof")
 
     @property
+    def is_public(self) -> bool:
+        """Whether the server answers to a name that other machines can use."""
+        return bool(set(self.names("CITEPROOF_SERVER_NAMES")) - {"localhost", "127.0.0.1", "::1"})
+
+    @property
     def email(self) -> str | None:
         found = re.search(r"[\w.+-]+@[\w.-]+\w", self.get("CITEPROOF_CONTACT") or "")
         return found[0] if found else None

@@ -1,4 +1,4 @@
-"""The SQLite store: logged checks, their ratings, and tokens spent. It holds no user name and no address."""
+"""The SQLite store: logged checks, their ratings, tokens spent, and the web page's runs. It names no user."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from typing import Any
 
 from citeproof_core.ports import Failure
 
-FORMAT = 1  # the database's user_version
+FORMAT = 2  # the database's user_version; 1 lacks the tables of runs
 COLUMNS: dict[str, dict[str, type]] = {
     "checks": {
         **dict.fromkeys(
@@ -19,6 +19,12 @@ COLUMNS: dict[str, dict[str, type]] = {
     },
     "feedback": {"check_id": str, "rating": int, "corrected_verdict": str, "wiki_section": str, "client_id": str},
 }
+_RUNS = [
+    """CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, owner TEXT, created TEXT DEFAULT CURRENT_TIMESTAMP,
+        mode TEXT, name TEXT, state TEXT, problem TEXT, options TEXT, document TEXT)""",
+    """CREATE TABLE IF NOT EXISTS results (number INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT, key TEXT, value TEXT,
+        UNIQUE (run, key))""",
+]
 _LONGEST = 2000  # characters of one value
 
 
@@ -31,13 +37,13 @@ class Store:
     def add(self, table: str, record: Mapping[str, object]) -> None:
         """A value of the wrong type becomes null, and a check that is already there is left as it is."""
         values = {name: _value(record.get(name), kind) for name, kind in COLUMNS[table].items()}
-        with self._database() as database:
+        with self.database() as database:
             places = ", ".join(f":{name}" for name in values)
             database.execute(f"INSERT OR IGNORE INTO {table} ({', '.join(values)}) VALUES ({places})", values)
 
     def corrected(self) -> list[dict[str, Any]]:
         """Each check that was corrected, with its latest correction."""
-        with self._database() as database:
+        with self.database() as database:
             database.row_factory = sqlite3.Row
             query = """SELECT checks.*, corrected_verdict, MAX(feedback.rowid)
                 FROM checks JOIN feedback USING (check_id)
@@ -46,7 +52,7 @@ class Store:
 
     def spend(self, tokens: int, cap: int | None) -> bool:
         """Add to the tokens of this day in UTC, unless that would pass the cap."""
-        with self._database() as database:
+        with self.database() as database:
             database.execute("INSERT OR IGNORE INTO spending VALUES (date(), 0)")
             change = (
                 "UPDATE spending SET tokens = MAX(0, tokens + :n) WHERE day = date() AND IFNULL(tokens + :n <= :cap, 1)"
@@ -54,7 +60,7 @@ class Store:
             return database.execute(change, {"n": tokens, "cap": cap}).rowcount == 1
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def database(self) -> Iterator[sqlite3.Connection]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=10)) as database, database:
@@ -77,7 +83,7 @@ def _schema() -> str:
         statements.append(f"CREATE TABLE IF NOT EXISTS {table} (created TEXT DEFAULT CURRENT_TIMESTAMP, {typed})")
     statements.append("CREATE TABLE IF NOT EXISTS spending (day TEXT PRIMARY KEY, tokens INTEGER)")
     statements.append("CREATE UNIQUE INDEX IF NOT EXISTS checks_by_id ON checks (check_id)")
-    return ";".join([*statements, f"PRAGMA user_version = {FORMAT}", "COMMIT"])
+    return ";".join([*statements, *_RUNS, f"PRAGMA user_version = {FORMAT}", "COMMIT"])
 
 
 def _value(value: object, kind: type) -> str | int | None:

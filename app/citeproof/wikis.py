@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from citeproof_core.causes import CAUSES
 from citeproof_core.ports import Failure
 from citeproof_proxy.decoding import decode
-from citeproof_proxy.fetcher import Fetcher
+from citeproof_proxy.fetcher import Download, Fetcher
 from citeproof_proxy.guard import Unavailable
 
 _LIVING = "Category:Living people"
@@ -142,9 +142,14 @@ class Wiki:
 
 
 async def read_page(fetcher: Fetcher, url: str) -> str:
+    page = await download(fetcher, url)
+    return decode(page.body, page.charset)
+
+
+async def download(fetcher: Fetcher, url: str) -> Download:
+    """A page that the user has named."""
     try:
-        page = await fetcher.get(url, is_page=False)
+        return await fetcher.get(url, is_page=False)
     except Unavailable as error:
         hint = " To allow it, name its host in CITEPROOF_ALLOW_HOSTS." * (error.cause == "private_address")
         raise Failure(error.cause, f"Cannot read {url.partition('?')[0]}: {CAUSES[error.cause]}{hint}") from None
-    return decode(page.body, page.charset)

@@ -4,25 +4,28 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
+from citeproof.endpoints import configured
 from citeproof.settings import Settings
 from citeproof.store import Store
 from citeproof_core.fallback import FallbackJudge
-from citeproof_core.ports import Failure, Judge, Transport
-from citeproof_core.providers.catalogue import LOCAL, Endpoint, endpoint, find_provider
-from citeproof_core.providers.chat import ChatJudge
+from citeproof_core.ports import Judge, Transport
+from citeproof_core.providers.catalogue import LOCAL, Endpoint
+from citeproof_core.providers.chat import Chat
+from citeproof_core.providers.judge import ChatJudge
 from citeproof_core.verifier import Verifier
 from citeproof_proxy.cache import Cache
 from citeproof_proxy.copies import Copies
-from citeproof_proxy.fetcher import Fetcher
+from citeproof_proxy.fetcher import Fetcher, Limits
 from citeproof_proxy.guard import HostPolicy
 from citeproof_proxy.reader import Reader
 from citeproof_proxy.scholarly import Services
 from citeproof_proxy.transport import HttpTransport
 
 if TYPE_CHECKING:
+    from citeproof.local.embeddings import Embeddings
     from citeproof.local.judge import LocalJudge
 
 
@@ -38,14 +41,22 @@ class Wiring:
     """Each part is built on first use, and closed on leaving `async with`."""
 
     def __init__(
-        self, settings: Settings, *, default_provider: str = LOCAL, unattended: bool = False, model_calls: int = 8
+        self,
+        settings: Settings,
+        *,
+        default_provider: str = LOCAL,
+        unattended: bool = False,
+        model_calls: int = 16,
+        limits: Limits | None = None,
     ) -> None:
         self._model_calls = model_calls
+        self._limits = limits or Limits()
         self.settings = settings
-        self.endpoint = _endpoint(settings, default_provider)  # None for the embedded judge
+        self.endpoint = configured(settings, default_provider)  # None for the embedded judge
         self._unattended = unattended
         self._policy = HostPolicy(settings.names("CITEPROOF_ALLOW_HOSTS"), settings.names("CITEPROOF_ONLY_HOSTS"))
         self._closing = AsyncExitStack()
+        self.chat_at = lru_cache(maxsize=32)(self._chat_at)  # callers of one model share its rate limit
 
     async def __aenter__(self) -> Self:
         return self
@@ -55,13 +66,13 @@ class Wiring:
 
     @cached_property
     def fetcher(self) -> Fetcher:
-        fetcher = Fetcher(self._policy, self.settings.user_agent, obey_robots=self._unattended)
+        fetcher = Fetcher(self._policy, self.settings.user_agent, limits=self._limits, obey_robots=self._unattended)
         self._closing.push_async_callback(fetcher.aclose)
         return fetcher
 
     @cached_property
     def copies(self) -> Copies:
-        return Copies(self.fetcher, Cache(self.settings.cache_folder))
+        return Copies(self.fetcher, self.cache)
 
     @cached_property
     def store(self) -> Store:
@@ -69,14 +80,34 @@ class Wiring:
 
     @cached_property
     def sources(self) -> Reader:
-        services = Services(email=self.settings.email, openalex_key=self.settings.get("OPENALEX_API_KEY"))
-        return Reader(self.copies, services)
+        return Reader(self.copies, self.services)
 
     @cached_property
-    def transport(self) -> Transport:
+    def services(self) -> Services:
+        moved = {name: self.settings.get(f"CITEPROOF_{name.upper()}_URL") for name in ("crossref", "openalex", "doi")}
+        addresses = {name: url.rstrip("/") for name, url in moved.items() if url}
+        return Services(email=self.settings.email, openalex_key=self.settings.get("OPENALEX_API_KEY"), **addresses)
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache(self.settings.cache_folder)
+
+    @cached_property
+    def embeddings(self) -> "Embeddings":
+        from citeproof.local.embeddings import Embeddings
+
+        return Embeddings()
+
+    @cached_property
+    def http(self) -> HttpTransport:
         transport = HttpTransport(self._policy, self.settings.user_agent)
         self._closing.push_async_callback(transport.aclose)
         return transport
+
+    @cached_property
+    def transport(self) -> Transport:
+        """For model calls. A public server puts its spending cap here."""
+        return self.http
 
     @cached_property
     def local_judge(self) -> "LocalJudge":
@@ -90,9 +121,13 @@ class Wiring:
 
     @cached_property
     def judge(self) -> Judge:
-        return (
-            ChatJudge(self.endpoint, self.transport, at_once=self._model_calls) if self.endpoint else self.local_judge
-        )
+        return self.judge_at(self.endpoint)
+
+    def judge_at(self, endpoint: Endpoint | None) -> Judge:
+        return ChatJudge(self.chat_at(endpoint)) if endpoint else self.local_judge
+
+    def _chat_at(self, endpoint: Endpoint) -> Chat:
+        return Chat(endpoint, self.transport, at_once=self._model_calls)
 
     @cached_property
     def _interactive_judge(self) -> Judge:
@@ -102,18 +137,3 @@ class Wiring:
     def verifier(self, *, interactive: bool = False) -> Verifier:
         """While someone waits, the embedded judge stands in for a Lift Wing that is unreachable or out of quota."""
         return Verifier(self.sources, self._interactive_judge if interactive else self.judge, compute=compute)
-
-
-def _endpoint(settings: Settings, default_provider: str) -> Endpoint | None:
-    base_url = settings.get("CITEPROOF_BASE_URL")
-    name = settings.get("CITEPROOF_PROVIDER") or ("openai" if base_url else default_provider)
-    if name.lower() == LOCAL:
-        return None
-    provider = find_provider(name)
-    base_url = base_url or settings.get(provider.url_variable)
-    if base_url and "://" not in base_url:  # OLLAMA_HOST is usually written so
-        base_url = f"http://{base_url}{':11434' * (provider.id == 'ollama' and ':' not in base_url)}"
-    if base_url and not base_url.lower().startswith(("http://", "https://")):
-        raise Failure("bad_input", "The base URL must start with http:// or https://.")
-    key = settings.get("CITEPROOF_API_KEY", *provider.key_variables)
-    return endpoint(provider, settings.get("CITEPROOF_MODEL"), base_url, key)

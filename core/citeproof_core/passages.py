@@ -5,10 +5,12 @@ pick looks for the rest of the claim. What is left of the budget goes to the nei
 evenly over the text: that is all there is to go by when the source is in another language.
 """
 
+import copy
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
 
 from citeproof_core.sentences import Span, sentence_spans
 from citeproof_core.values import Claim, Passage, Source
@@ -36,6 +38,13 @@ class Index:
         for unit, each in enumerate(self.terms):
             for term in each:
                 self._holders[term].append(unit)
+        self._similar: Sequence[int] = ()
+
+    def guided(self, similar: Sequence[int]) -> "Index":
+        """For one claim: the sentences that are nearest in meaning take turns with those that share its words."""
+        twin = copy.copy(self)
+        twin._similar = similar
+        return twin
 
     def select(self, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> tuple[Passage, ...]:
         """Passages in source order, of at most `budget` characters. The whole text if it fits, else none of `seen`."""
@@ -57,7 +66,7 @@ class Index:
 
     def closest(self, claim: Claim, count: int = 3) -> tuple[Passage, ...]:
         """The sentences most like the claim, best first; the opening ones when none is."""
-        units = [unit for unit, _ in zip(self.ranked(claim), range(count), strict=False)]
+        units = [unit for unit, _ in zip(self._merged(claim, set()), range(count), strict=False)]
         units = units or list(range(len(self.spans)))[:count]
         return tuple(passage_at(self.source, *self.spans[unit], surrounded=True) for unit in units)
 
@@ -107,6 +116,13 @@ class Index:
     def vocabulary(self) -> Iterable[str]:
         return self._holders.keys()
 
+    def _merged(self, claim: Claim, skipped: set[int]) -> Iterator[int]:
+        given = set(skipped)
+        for unit in chain.from_iterable(zip_longest(self._similar, self.ranked(claim, skipped))):
+            if unit is not None and unit not in given:
+                given.add(unit)
+                yield unit
+
     def _rarity(self, term: str) -> float:
         holders = len(self._holders.get(term, ()))
         return math.log(1 + (len(self.spans) - holders + 0.5) / (holders + 0.5))
@@ -115,7 +131,7 @@ class Index:
         """Every sentence, in order of preference, some more than once."""
         picks: list[int] = []
         spent = 0
-        ranked = self.ranked(claim, skipped)
+        ranked = self._merged(claim, skipped)
         for unit in ranked:
             picks.append(unit)
             yield unit

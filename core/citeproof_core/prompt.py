@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -71,6 +71,7 @@ The explanation is one or two sentences for the editor, in the language that the
 class Prompt:
     system: str
     user: str
+    schema: dict[str, Any] = field(default_factory=lambda: SCHEMA)  # of the answer
 
 
 def build_prompt(claim: Claim, evidence: Sequence[Excerpt], today: date, reminder: str = "") -> Prompt:

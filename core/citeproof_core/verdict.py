@@ -49,6 +49,12 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
     )
 
 
+def standing(singles: Sequence[Finding | None], together: Finding | None) -> Finding | None:
+    """What stands for a citation or a group: the group's own, unless a source contradicts, which no other mends."""
+    conflict = next((each for each in singles if each and each.reason == "contradiction"), None)
+    return conflict or (together if len(singles) > 1 else singles[0])
+
+
 class _Checked(NamedTuple):
     part: Part
     source: Source | None = None

@@ -15,6 +15,7 @@ from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verd
 from citeproof_core.verdict import decide
 
 Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
+Guide = Callable[[Index, Claim], Awaitable[Index]]
 OnPassages = Callable[[tuple[Passage, ...]], None]
 
 _SMALLEST_BUDGET = 1500
@@ -29,9 +30,19 @@ class Verifier:
     """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged.
 
     `compute` runs the steps that search a whole text. Where there are threads, it can keep them off the event loop.
+    `guide` may add embedding retrieval to a source's index.
     """
 
-    def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16, compute: Compute = _at_once) -> None:
+    def __init__(
+        self,
+        sources: Sources,
+        judge: Judge,
+        *,
+        concurrency: int = 16,
+        compute: Compute = _at_once,
+        guide: Guide | None = None,
+    ) -> None:
+        self._guide = guide
         self._compute = compute
         self._sources = sources
         self._judge = judge
@@ -101,6 +112,8 @@ class Verifier:
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"
             return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+        if self._guide:
+            indexes = [await self._guide(index, claim) for index in indexes]
         count = max(1, 3 // len(indexes))
         closest = await self._compute(lambda: tuple(each for index in indexes for each in index.closest(claim, count)))
         if on_passages:

@@ -21,6 +21,10 @@ def messages() -> dict[str, dict[str, str]]:
     return {path.stem: json.loads(path.read_bytes()) for path in _HERE.glob("i18n/*.json") if path.stem != "qqq"}
 
 
+def colours() -> str:
+    return (_HERE / "colours.css").read_text(encoding="utf-8")
+
+
 def build_id() -> str:
     """Changes with any change to the bundle."""
     return (_DIST / LOADER).read_text(encoding="utf-8").partition("const build = '")[2].partition("'")[0]

@@ -1360,7 +1360,7 @@ messages: {
   "worker-restarted": "Фоновый процесс остановился и был перезапущен. Итоги сохранены."
  }
 },
-styles: `/* Colours are Codex design tokens. A wiki that lacks them gets their values, light or dark. */
+styles: `/* The sidebar and the web page share these. They are Codex design tokens, or else the tokens' values, light or dark. */
 :root {
 	--citeproof-page: var(--background-color-base, light-dark(#fff, #101418));
 	--citeproof-panel: var(--background-color-neutral-subtle, light-dark(#f8f9fa, #202122));
@@ -1376,14 +1376,20 @@ styles: `/* Colours are Codex design tokens. A wiki that lacks them gets their v
 	--citeproof-amber-fill: var(--background-color-warning-subtle, light-dark(#fdf2d5, #2d2212));
 	--citeproof-red: var(--color-error, light-dark(#bf3c2c, #fd7865));
 	--citeproof-red-fill: var(--background-color-error-subtle, light-dark(#ffe9e5, #3c1a13));
-	--citeproof-room: min(var(--citeproof-width), 60vw);
 }
-.skin-theme-clientpref-night #citeproof-sidebar { color-scheme: dark; }
-.skin-theme-clientpref-os #citeproof-sidebar { color-scheme: light dark; }
-[data-verdict], [data-citeproof] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
+[data-verdict], [data-citeproof] { --citeproof-sign: "·"; --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
 [data-verdict="supported"], [data-citeproof="supported"] { --citeproof-edge: var(--citeproof-green); --citeproof-fill: var(--citeproof-green-fill); }
 [data-verdict="partial"], [data-citeproof="partial"] { --citeproof-edge: var(--citeproof-amber); --citeproof-fill: var(--citeproof-amber-fill); }
 [data-verdict="not_supported"], [data-citeproof="not_supported"] { --citeproof-edge: var(--citeproof-red); --citeproof-fill: var(--citeproof-red-fill); }
+[data-verdict="supported"], [data-citeproof="supported"] { --citeproof-sign: "✓"; }
+[data-verdict="partial"], [data-citeproof="partial"] { --citeproof-sign: "◐"; }
+[data-verdict="not_supported"], [data-citeproof="not_supported"] { --citeproof-sign: "✗"; }
+[data-verdict="inconclusive"], [data-citeproof="inconclusive"] { --citeproof-sign: "?"; }
+[data-verdict="source_unavailable"], [data-citeproof="source_unavailable"] { --citeproof-sign: "∅"; }
+[data-verdict="error"], [data-citeproof="error"] { --citeproof-sign: "!"; }
+:root { --citeproof-room: min(var(--citeproof-width), 60vw); }
+.skin-theme-clientpref-night #citeproof-sidebar { color-scheme: dark; }
+.skin-theme-clientpref-os #citeproof-sidebar { color-scheme: light dark; }
 
 /* The article makes room. */
 html.citeproof-open body { position: relative; width: auto; margin-inline-end: var(--citeproof-room); }
@@ -1396,12 +1402,6 @@ html.citeproof-open [data-citeproof]::after {
 	display: inline-block; min-width: 1.25em; margin-inline: 1px; border-radius: 2px; background: var(--citeproof-fill);
 	color: var(--citeproof-edge); font: bold 1em/1.25 sans-serif; text-align: center; text-indent: 0; cursor: pointer;
 }
-[data-citeproof="supported"] { --citeproof-sign: "✓"; }
-[data-citeproof="partial"] { --citeproof-sign: "◐"; }
-[data-citeproof="not_supported"] { --citeproof-sign: "✗"; }
-[data-citeproof="inconclusive"] { --citeproof-sign: "?"; }
-[data-citeproof="source_unavailable"] { --citeproof-sign: "∅"; }
-[data-citeproof="error"] { --citeproof-sign: "!"; }
 [data-citeproof-covered] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
 html.citeproof-open .citeproof-current { outline: 2px solid var(--citeproof-blue); border-radius: 2px; }
 html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(70 125 235 / 28%); }
@@ -2339,22 +2339,6 @@ def main(setup: str) -> list[str]:
     worker.send(type="hello")
     return [str(path) for path in Path.home().glob("citeproof_*/**/*.pyc")]
 `,
-"citeproof_gadget/worker/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
-
-import re
-from collections.abc import Mapping
-
-
-class Messages:
-    """One language's messages, with English where it has none. An unknown key gives nothing."""
-
-    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
-        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
-
-    def __call__(self, key: str, *parameters: object) -> str:
-        text = self._texts.get(key, "")
-        return re.sub(r"\\$(\\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text
-`,
 "citeproof_gadget/worker/preferences.py": `"""The reader's settings, as localStorage holds them. Until ours are saved, Source Verifier's are read."""
 
 import json
@@ -2453,8 +2437,9 @@ from citeproof_core import serial
 from citeproof_core.fallback import FallbackJudge
 from citeproof_core.ports import Failure, Judge, Request, Response
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
-from citeproof_core.providers.chat import ChatJudge
+from citeproof_core.providers.chat import Chat
 from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.judge import ChatJudge
 from citeproof_core.reply import is_shallow
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
 from citeproof_gadget.worker.browser import Browser
@@ -2490,7 +2475,7 @@ class Proxy:
         if name == LOCAL:
             return _Embedded(self)
         if key and PROVIDERS[name].direct:
-            return ChatJudge(endpoint(PROVIDERS[name], model, None, key), self._browser)
+            return ChatJudge(Chat(endpoint(PROVIDERS[name], model, None, key), self._browser))
         if key and preferences.relayed.get(name) != self.address:
             raise Failure("needs_consent", "The key has not been cleared to pass through this proxy.")
         if not key:
@@ -2503,7 +2488,7 @@ class Proxy:
                 raise Failure("no_key", f"{PROVIDERS[name].name} needs a key.")
         provider = find_provider(name)
         target = endpoint(provider, model, provider.base_url, key)
-        chat = ChatJudge(target, _Relay(self, target))
+        chat = ChatJudge(Chat(target, _Relay(self, target)))
         return FallbackJudge(chat, _Embedded(self)) if name == "liftwing" else chat
 
 
@@ -2558,6 +2543,7 @@ from datetime import date
 from citeproof_core import serial
 from citeproof_core.causes import PASSING
 from citeproof_core.values import Claim, Finding, Passage, Verdict
+from citeproof_core.verdict import standing
 from citeproof_core.verifier import joined
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
@@ -2599,9 +2585,7 @@ class Entry:
 
     @property
     def finding(self) -> Finding | None:
-        """A group's own, unless one of its sources contradicts the claim, which no other source mends."""
-        conflicts = (each.finding for each in self.cards if each.finding and each.finding.reason == "contradiction")
-        return next(conflicts, None) or (self.together or self.cards[0]).finding
+        return standing([card.finding for card in self.cards], self.together.finding if self.together else None)
 
     @property
     def is_settled(self) -> bool:
@@ -2678,6 +2662,7 @@ from typing import Any
 
 from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.messages import Messages
 from citeproof_core.passages import passage_at
 from citeproof_core.ports import Failure
 from citeproof_core.report import Report, comment_on, labels_of, verdict_name
@@ -2685,7 +2670,6 @@ from citeproof_core.values import Source, Verdict
 from citeproof_core.wikitext import failed_verification
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.checks import Checks
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
 from citeproof_gadget.worker.results import Card, Results
@@ -3024,10 +3008,10 @@ class Sidebar:
 
 from dataclasses import dataclass, field
 
+from citeproof_core.messages import Messages
 from citeproof_core.report import WORST_FIRST
 from citeproof_core.values import Passage, Verdict
 from citeproof_gadget.worker.browser import Article
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.results import Card, Entry, Results
 
@@ -3255,9 +3239,9 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from citeproof_core.links import host_of, wayback_parts
+from citeproof_core.messages import Messages
 from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import Html, element, link, small, text_input
 
@@ -3650,11 +3634,12 @@ __all__: list[str] = []
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from citeproof_core.article import markup
-from citeproof_core.article.dom import Document
+from citeproof_core.article.dom import Document, Node
 from citeproof_core.article.flow import Line, read_lines
 from citeproof_core.article.footnotes import Footnotes, label_of
 from citeproof_core.article.pages import tag_pages
@@ -3679,40 +3664,48 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
     language = language or _language(document) or guess_language(prose) or "en"
     subject = Subject.of(title, language, next((text for text in paragraphs if len(text) > 40), ""), prose)
     footnotes = Footnotes(document.ids)
-    settings = Settings(subject, lines)
     claims: list[Claim] = []
+    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, lambda _: scope):
+        markers = [(stop.marker, stop.pages) for stop in covered.segment.stops if stop.marker]
+        cited = [len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note]
+        for marker, tag in markers:
+            footnote, pages = footnotes.of(marker), tag_pages(tag)
+            claims.append(
+                replace(
+                    covered.claim,
+                    marker=marker.get("id") or None,
+                    label=label_of(marker),
+                    kind="note" if footnote.is_note else "citation",
+                    citation=footnote.text,
+                    works=tuple(replace(work, pages=pages or work.pages) for work in footnote.works),
+                    group=cited[0] if len(cited) > 1 and not footnote.is_note else None,
+                    title=title,
+                    language=language,
+                )
+            )
+    return claims
+
+
+class Covered(NamedTuple):
+    """The words that a run of markers vouches for. \`claim\` has only what the words themselves tell."""
+
+    line: Line
+    segment: Segment
+    claim: Claim
+
+
+def read_covered(
+    lines: list[Line], subject: Subject, is_note: Callable[[Node], bool], scope_of: Callable[[Segment], Scope]
+) -> Iterator[Covered]:
+    settings = Settings(subject, lines)
     for line in (line for line in lines if line.stops):
         spans = sentence_spans(line.text)
-        for segment in segments(line, lambda marker: footnotes.of(marker).is_note):
-            markers = [(stop.marker, stop.pages) for stop in segment.stops if stop.marker]
-            if not markers:
-                continue
-            if scope == "sentence":
+        for segment in (each for each in segments(line, is_note) if any(stop.marker for stop in each.stops)):
+            if scope_of(segment) == "sentence":
                 segment.start = max(segment.start, _last_sentence_start(line, segment, spans))
             text, claim = settings.claim(line, *_prose(line, segment, spans, subject))
             context = markup.tidy(line.text[max(0, segment.start - _CONTEXT) : segment.start])
-            cited = [
-                len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note
-            ]
-            for marker, tag in markers:
-                footnote, pages = footnotes.of(marker), tag_pages(tag)
-                claims.append(
-                    Claim(
-                        claim,
-                        text,
-                        marker=marker.get("id") or None,
-                        label=label_of(marker),
-                        kind="note" if footnote.is_note else "citation",
-                        citation=footnote.text,
-                        works=tuple(replace(work, pages=pages or work.pages) for work in footnote.works),
-                        group=cited[0] if len(cited) > 1 and not footnote.is_note else None,
-                        title=title,
-                        section=line.section,
-                        context=context,
-                        language=language,
-                    )
-                )
-    return claims
+            yield Covered(line, segment, Claim(claim, text, section=line.section, context=context))
 
 
 def _prose(line: Line, segment: Segment, spans: list[Span], subject: Subject) -> tuple[str, str]:
@@ -5297,14 +5290,19 @@ from dataclasses import replace
 from citeproof_core.ports import Failure, Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 
+_INSTEAD = " The embedded judge answered instead."
 _OUTAGES = frozenset({"unreachable", "timeout", "host_not_allowed", "rate_limited", "out_of_credit", "provider_down"})
 _REST = 60.0  # seconds before the first judge is tried again
 
 
 class FallbackJudge:
-    """Asks \`second\` while \`first\` is unreachable or out of quota, and says so."""
+    """Asks \`second\` while \`first\` is unreachable or out of quota, and says so.
 
-    def __init__(self, first: Judge, second: Judge) -> None:
+    With \`always\`, it also does so for a single claim on which \`first\` fails in any other way.
+    """
+
+    def __init__(self, first: Judge, second: Judge, *, always: bool = False) -> None:
+        self._always = always
         self._first = first
         self._second = second
         self._notice = ""
@@ -5317,12 +5315,16 @@ class FallbackJudge:
             try:
                 return await self._first.judge(claim, evidence)
             except Failure as failure:
-                if failure.cause not in _OUTAGES:
+                if failure.cause not in _OUTAGES and (not self._always or failure.cause == "context_overflow"):
                     raise
-                self._notice = f"{failure.message} The embedded judge answered instead."
-                self._retry_at = time.monotonic() + _REST
-        judgement = await self._second.judge(claim, evidence)
-        return replace(judgement, notices=(self._notice, *judgement.notices))
+                self._notice = failure.message + _INSTEAD
+                self._retry_at = time.monotonic() + _REST * (failure.cause in _OUTAGES)
+        notice = self._notice
+        try:
+            judgement = await self._second.judge(claim, evidence)
+        except Failure as failure:
+            raise Failure(failure.cause, f"{notice.removesuffix(_INSTEAD)} {failure.message}") from None
+        return replace(judgement, notices=(notice, *judgement.notices))
 `,
 "citeproof_core/language.py": `"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
 
@@ -5507,6 +5509,22 @@ def logged_fields(finding: Finding) -> dict[str, object]:
         "claim_text": finding.claim.claim,
     }
 `,
+"citeproof_core/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
+
+import re
+from collections.abc import Mapping
+
+
+class Messages:
+    """One language's messages, with English where it has none. An unknown key gives nothing."""
+
+    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
+        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
+
+    def __call__(self, key: str, *parameters: object) -> str:
+        text = self._texts.get(key, "")
+        return re.sub(r"\\$(\\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text
+`,
 "citeproof_core/passages.py": `"""Chooses the passages of a source that bear on a claim. The whole source is always searched.
 
 Sentences are scored by BM25 and picked greedily. Once a word of the claim is covered it counts for less, so the next
@@ -5514,10 +5532,12 @@ pick looks for the rest of the claim. What is left of the budget goes to the nei
 evenly over the text: that is all there is to go by when the source is in another language.
 """
 
+import copy
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
 
 from citeproof_core.sentences import Span, sentence_spans
 from citeproof_core.values import Claim, Passage, Source
@@ -5545,6 +5565,13 @@ class Index:
         for unit, each in enumerate(self.terms):
             for term in each:
                 self._holders[term].append(unit)
+        self._similar: Sequence[int] = ()
+
+    def guided(self, similar: Sequence[int]) -> "Index":
+        """For one claim: the sentences that are nearest in meaning take turns with those that share its words."""
+        twin = copy.copy(self)
+        twin._similar = similar
+        return twin
 
     def select(self, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> tuple[Passage, ...]:
         """Passages in source order, of at most \`budget\` characters. The whole text if it fits, else none of \`seen\`."""
@@ -5566,7 +5593,7 @@ class Index:
 
     def closest(self, claim: Claim, count: int = 3) -> tuple[Passage, ...]:
         """The sentences most like the claim, best first; the opening ones when none is."""
-        units = [unit for unit, _ in zip(self.ranked(claim), range(count), strict=False)]
+        units = [unit for unit, _ in zip(self._merged(claim, set()), range(count), strict=False)]
         units = units or list(range(len(self.spans)))[:count]
         return tuple(passage_at(self.source, *self.spans[unit], surrounded=True) for unit in units)
 
@@ -5616,6 +5643,13 @@ class Index:
     def vocabulary(self) -> Iterable[str]:
         return self._holders.keys()
 
+    def _merged(self, claim: Claim, skipped: set[int]) -> Iterator[int]:
+        given = set(skipped)
+        for unit in chain.from_iterable(zip_longest(self._similar, self.ranked(claim, skipped))):
+            if unit is not None and unit not in given:
+                given.add(unit)
+                yield unit
+
     def _rarity(self, term: str) -> float:
         holders = len(self._holders.get(term, ()))
         return math.log(1 + (len(self.spans) - holders + 0.5) / (holders + 0.5))
@@ -5624,7 +5658,7 @@ class Index:
         """Every sentence, in order of preference, some more than once."""
         picks: list[int] = []
         spent = 0
-        ranked = self.ranked(claim, skipped)
+        ranked = self._merged(claim, skipped)
         for unit in ranked:
             picks.append(unit)
             yield unit
@@ -5769,7 +5803,7 @@ class Judge(Protocol):
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -5837,6 +5871,7 @@ The explanation is one or two sentences for the editor, in the language that the
 class Prompt:
     system: str
     user: str
+    schema: dict[str, Any] = field(default_factory=lambda: SCHEMA)  # of the answer
 
 
 def build_prompt(claim: Claim, evidence: Sequence[Excerpt], today: date, reminder: str = "") -> Prompt:
@@ -5983,7 +6018,6 @@ EXAMPLES: list[tuple[str, list[tuple[str, str, bool, str]], str]] = [
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {
@@ -6004,7 +6038,7 @@ def headers(key: str | None) -> dict[str, str]:
 
 
 def body(call: Call) -> dict[str, Any]:
-    json_format = {"output_config": {"format": {"type": "json_schema", "schema": SCHEMA}}}
+    json_format = {"output_config": {"format": {"type": "json_schema", "schema": call.prompt.schema}}}
     return {
         "model": call.model,
         "max_tokens": call.max_tokens,
@@ -6186,22 +6220,19 @@ def endpoint(provider: Provider, model: str | None, base_url: str | None, key: s
         model, notice = successor, f"{provider.name} has retired {model}; {successor} was used instead."
     return Endpoint(provider, model, base_url or provider.base_url, key, notice)
 `,
-"citeproof_core/providers/chat.py": `"""The judge that asks a chat model."""
+"citeproof_core/providers/chat.py": `"""Gets an answer from a chat service: waits out its limits, and adapts to what it takes."""
 
 import asyncio
 import json
-from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
 from citeproof_core.ports import Failure, Request, Response, Transport
-from citeproof_core.prompt import Prompt, build_prompt
+from citeproof_core.prompt import Prompt
 from citeproof_core.providers.catalogue import Endpoint
 from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
-from citeproof_core.reply import is_shallow, parse_reply, uncovered
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.reply import is_shallow
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -6221,52 +6252,18 @@ _PROBLEMS = {
 }
 
 
-class ChatJudge:
+class Chat:
     def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0, at_once: int = 8) -> None:
         provider = endpoint.provider
-        self.budget = provider.budget
-        self.capacity = provider.capacity
         self.throttle = Throttle(at_once)
-        self._endpoint = endpoint
+        self.endpoint = endpoint
         self._transport = transport
         self._backoff = backoff
         # What the server turns out not to accept is remembered here.
         self._call = Call(endpoint.model, Prompt("", ""), provider.max_tokens, "schema", provider.limit_field)
 
-    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
-        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
-        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
-        reminder = ""
-        while True:
-            completion = await self._complete(build_prompt(claim, evidence, date.today(), reminder))
-            judgement = replace(
-                judgement,
-                tokens_in=judgement.tokens_in + completion.tokens_in,
-                tokens_out=judgement.tokens_out + completion.tokens_out,
-            )
-            try:
-                parts, explanation = parse_reply(completion.text)
-            except Failure:
-                if reminder:
-                    raise
-                reminder = "Answer with the JSON object alone."
-                continue
-            missing = ", ".join(uncovered(claim, parts))
-            statuses = {part.status for part in parts}
-            # Words left out could change "all supported" and "all absent", but no other answer.
-            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
-                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
-                return replace(
-                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
-                )
-            if reminder:
-                explanation = f"The judge passed over some of the claim: {missing}."
-                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
-            reminder = f"The parts must hold every word to check, including: {missing}."
-
-    async def _complete(self, prompt: Prompt) -> Completion:
-        wire = self._endpoint.provider.wire
+    async def complete(self, prompt: Prompt) -> Completion:
+        wire = self.endpoint.provider.wire
         tries = 0
         while True:
             call = replace(self._call, prompt=prompt)
@@ -6299,7 +6296,7 @@ class ChatJudge:
 
     async def _post(self, body: str) -> Response:
         try:
-            response = await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            response = await self._transport.post(Request(self.endpoint.url, body, self.endpoint.headers))
             return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
             if failure.cause not in _PROBLEMS:
@@ -6308,7 +6305,7 @@ class ChatJudge:
 
     def _read(self, response: Response) -> Completion:
         try:
-            completion = self._endpoint.provider.wire.completion(json.loads(response.body))
+            completion = self.endpoint.provider.wire.completion(json.loads(response.body))
             return replace(
                 completion,
                 text=completion.text.strip(),
@@ -6323,17 +6320,17 @@ class ChatJudge:
         if cause == "json_mode" and sent.json_mode != "none":
             self._call = replace(self._call, json_mode="object" if sent.json_mode == "schema" else "none")
             return True
-        if cause == "limit_field" and sent.limit_field == self._endpoint.provider.limit_field:
+        if cause == "limit_field" and sent.limit_field == self.endpoint.provider.limit_field:
             other = "max_tokens" if sent.limit_field == "max_completion_tokens" else "max_completion_tokens"
             self._call = replace(self._call, limit_field=other)
             return True
         return False
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
-        if key := self._endpoint.key:  # some services echo it
+        if key := self.endpoint.key:  # some services echo it
             detail = detail.replace(key, "[key]")
         detail = " ".join(detail.encode(errors="replace").decode().split())[:300].rstrip(".")
-        message = f"{self._endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
+        message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")
 `,
@@ -6426,7 +6423,6 @@ def _wait(response: Response) -> float | None:
 from typing import Any
 from urllib.parse import quote
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {"STOP": "done", "MAX_TOKENS": "cut_off"}  # the rest are kinds of block
@@ -6445,7 +6441,7 @@ def body(call: Call) -> dict[str, Any]:
     if call.json_mode != "none":
         config["responseMimeType"] = "application/json"
     if call.json_mode == "schema":
-        config["responseJsonSchema"] = SCHEMA
+        config["responseJsonSchema"] = call.prompt.schema
     return {
         "systemInstruction": {"parts": [{"text": call.prompt.system}]},
         "contents": [{"role": "user", "parts": [{"text": call.prompt.user}]}],
@@ -6464,16 +6460,66 @@ def completion(reply: Any) -> Completion:
     text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
     return Completion(text, _STOPS.get(candidate.get("finishReason", "STOP"), "refused"), *tokens)
 `,
+"citeproof_core/providers/judge.py": `"""The judge that asks a chat model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from citeproof_core.ports import Failure
+from citeproof_core.prompt import build_prompt
+from citeproof_core.providers.chat import Chat
+from citeproof_core.reply import parse_reply, uncovered
+from citeproof_core.values import Claim, Excerpt, Judgement, Status
+
+
+class ChatJudge:
+    def __init__(self, chat: Chat) -> None:
+        self.budget = chat.endpoint.provider.budget
+        self.capacity = chat.endpoint.provider.capacity
+        self._chat = chat
+        self._endpoint = chat.endpoint
+
+    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
+        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
+        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
+        reminder = ""
+        while True:
+            completion = await self._chat.complete(build_prompt(claim, evidence, date.today(), reminder))
+            judgement = replace(
+                judgement,
+                tokens_in=judgement.tokens_in + completion.tokens_in,
+                tokens_out=judgement.tokens_out + completion.tokens_out,
+            )
+            try:
+                parts, explanation = parse_reply(completion.text)
+            except Failure:
+                if reminder:
+                    raise
+                reminder = "Answer with the JSON object alone."
+                continue
+            missing = ", ".join(uncovered(claim, parts))
+            statuses = {part.status for part in parts}
+            # Words left out could change "all supported" and "all absent", but no other answer.
+            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
+                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
+                return replace(
+                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
+                )
+            if reminder:
+                explanation = f"The judge passed over some of the claim: {missing}."
+                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
+            reminder = f"The parts must hold every word to check, including: {missing}."
+`,
 "citeproof_core/providers/ollama.py": `"""Ollama's own chat route. Its OpenAI-compatible one ignores \`num_ctx\`, and then cuts a long prompt in silence."""
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers import openai
 from citeproof_core.providers.wire import Call, Completion
 
 _CONTEXT = 16384  # tokens; one value for all calls, because a change reloads the model
-_FORMATS: dict[str, Any] = {"schema": {"format": SCHEMA}, "object": {"format": "json"}, "none": {}}
 
 headers = openai.headers
 
@@ -6483,12 +6529,13 @@ def path(model: str) -> str:
 
 
 def body(call: Call) -> dict[str, Any]:
+    formats: dict[str, Any] = {"schema": {"format": call.prompt.schema}, "object": {"format": "json"}, "none": {}}
     return {
         "model": call.model,
         "messages": openai.body(call)["messages"],
         "stream": False,
         "options": {"num_ctx": _CONTEXT, "num_predict": call.max_tokens},
-        **_FORMATS[call.json_mode],
+        **formats[call.json_mode],
     }
 
 
@@ -6504,13 +6551,7 @@ def completion(reply: Any) -> Completion:
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
-
-_FORMATS: dict[str, Any] = {
-    "schema": {"type": "json_schema", "json_schema": {"name": "verdict", "schema": SCHEMA, "strict": True}},
-    "object": {"type": "json_object"},
-}
 
 
 def path(model: str) -> str:
@@ -6523,7 +6564,9 @@ def headers(key: str | None) -> dict[str, str]:
 
 def body(call: Call) -> dict[str, Any]:
     messages = [{"role": "system", "content": call.prompt.system}, {"role": "user", "content": call.prompt.user}]
-    json_format = {"response_format": _FORMATS[call.json_mode]} if call.json_mode in _FORMATS else {}
+    named = {"name": "answer", "schema": call.prompt.schema, "strict": True}
+    formats = {"schema": {"type": "json_schema", "json_schema": named}, "object": {"type": "json_object"}}
+    json_format = {"response_format": formats[call.json_mode]} if call.json_mode in formats else {}
     return {"model": call.model, "messages": messages, call.limit_field: call.max_tokens, **json_format}
 
 
@@ -7509,6 +7552,12 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
     )
 
 
+def standing(singles: Sequence[Finding | None], together: Finding | None) -> Finding | None:
+    """What stands for a citation or a group: the group's own, unless a source contradicts, which no other mends."""
+    conflict = next((each for each in singles if each and each.reason == "contradiction"), None)
+    return conflict or (together if len(singles) > 1 else singles[0])
+
+
 class _Checked(NamedTuple):
     part: Part
     source: Source | None = None
@@ -7568,6 +7617,7 @@ from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verd
 from citeproof_core.verdict import decide
 
 Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
+Guide = Callable[[Index, Claim], Awaitable[Index]]
 OnPassages = Callable[[tuple[Passage, ...]], None]
 
 _SMALLEST_BUDGET = 1500
@@ -7582,9 +7632,19 @@ class Verifier:
     """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged.
 
     \`compute\` runs the steps that search a whole text. Where there are threads, it can keep them off the event loop.
+    \`guide\` may add embedding retrieval to a source's index.
     """
 
-    def __init__(self, sources: Sources, judge: Judge, *, concurrency: int = 16, compute: Compute = _at_once) -> None:
+    def __init__(
+        self,
+        sources: Sources,
+        judge: Judge,
+        *,
+        concurrency: int = 16,
+        compute: Compute = _at_once,
+        guide: Guide | None = None,
+    ) -> None:
+        self._guide = guide
         self._compute = compute
         self._sources = sources
         self._judge = judge
@@ -7654,6 +7714,8 @@ class Verifier:
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"
             return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+        if self._guide:
+            indexes = [await self._guide(index, claim) for index in indexes]
         count = max(1, 3 // len(indexes))
         closest = await self._compute(lambda: tuple(each for index in indexes for each in index.closest(claim, count)))
         if on_passages:

@@ -16,7 +16,8 @@ _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _EXPOSED = "retry-after, retry-after-ms, x-should-retry, x-citeproof-cause"
 _EXPOSED += ", ratelimit-limit, ratelimit-remaining, ratelimit-reset"
 UPLOAD_PATH = "/source/file"
-_LARGEST_BODY, _LARGEST_UPLOAD = 2_000_000, 30_000_000
+LARGEST_BODY, LARGEST_UPLOAD = 2_000_000, 30_000_000
+_FORM = 10_000  # bytes of a form around its file
 
 
 class Access:
@@ -25,7 +26,15 @@ class Access:
     The Host check stops DNS rebinding, by which such a page would appear to be our own.
     """
 
-    def __init__(self, app: ASGIApp, origins: Sequence[str], hosts: Sequence[str]) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        origins: Sequence[str],
+        hosts: Sequence[str],
+        uploads: Sequence[str],
+        not_for_wikis: tuple[str, ...],
+    ) -> None:
+        self._uploads, self._not_for_wikis = uploads, not_for_wikis
         self._app = app
         self._origins = {origin.lower().rstrip("/") for origin in origins}
         self._hosts = {*_LOOPBACK, *(host.lower() for host in hosts)}
@@ -35,12 +44,17 @@ class Access:
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         origin = headers.get("origin")
-        received, most = 0, _LARGEST_UPLOAD if scope["path"] == UPLOAD_PATH else _LARGEST_BODY
+        received, most = 0, LARGEST_UPLOAD if scope["path"] in self._uploads else LARGEST_BODY
 
         async def send_with_cors(message: Message) -> None:
             if message["type"] == "http.response.start":
                 reply = MutableHeaders(scope=message)
-                reply.update({"vary": "Origin", "x-content-type-options": "nosniff"})
+                reply.update(
+                    {
+                        "vary": "Origin, Accept" if scope["path"] == "/" else "Origin",
+                        "x-content-type-options": "nosniff",
+                    }
+                )
                 if origin and scope["path"] == "/source":  # the gadget's way to six more connections
                     reply["access-control-allow-credentials"] = "true"
                 if origin:
@@ -51,8 +65,8 @@ class Access:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > most:
-                raise HTTPException(413, f"This request may have {most:,} bytes.")
+            if received > most + _FORM * ("multipart" in headers.get("content-type", "")):
+                raise HTTPException(413, f"This request is too large: it may have {most:,} bytes.")
             return message
 
         if refusal := self._refusal(scope, headers):
@@ -70,7 +84,8 @@ class Access:
             is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and bool(scope["query_string"])
         else:
             is_own = origin in (f"http://{host}", f"https://{host}")
-            is_foreign = not (is_own or origin in self._origins or _WIKIMEDIA.fullmatch(origin))
+            is_wiki = _WIKIMEDIA.fullmatch(origin) and not scope["path"].startswith(self._not_for_wikis)
+            is_foreign = not (is_own or is_wiki or origin in self._origins)
         if is_foreign:
             return JSONResponse({"error": "This origin is not allowed. To allow it, add it to CITEPROOF_ORIGINS."}, 403)
         return None

@@ -3,20 +3,18 @@
 import asyncio
 import json
 import re
-import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
-import anyio
-import anyio.to_process
 import httpx
 
 from citeproof_core import links, serial
 from citeproof_core.causes import PASSING
 from citeproof_core.shared import Shared
 from citeproof_core.values import Source
+from citeproof_proxy.apart import Crashed, run_apart
 from citeproof_proxy.cache import Cache
 from citeproof_proxy.extract import Extracted
 from citeproof_proxy.fetcher import Download, Fetcher
@@ -25,7 +23,6 @@ from citeproof_proxy.guard import Unavailable, port_of
 _KEEP_TEXT, _KEEP_REFUSAL, _KEEP_HICCUP = 86_400, 3600, 20  # seconds
 _HOME = re.compile(r"(/[a-z]{2}([-_][a-zA-Z]{2})?)?(/(home|homepage|index|default|main|start)(\.\w{3,5})?)?/?", re.I)
 _PARSERS = 2
-_PARSER_MEMORY = 4 << 30
 Parser = Callable[[Download], Extracted]
 
 
@@ -33,20 +30,13 @@ def parse(download: Download) -> Extracted:
     """Runs in a worker process, which alone pays for importing the parsers."""
     from citeproof_proxy.extract.document import extract
 
-    if sys.platform == "linux":
-        import resource
-
-        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (_PARSER_MEMORY, resource.RLIM_INFINITY))
     return extract(download.body, download.url, download.media_type, download.charset)
 
 
 async def parse_apart(parser: Parser, download: Download, seconds: float) -> Extracted:
-    """A file that hangs or crashes its parser takes only a worker process with it."""
     try:
-        with anyio.fail_after(seconds):
-            return await anyio.to_process.run_sync(parser, download, cancellable=True)
-    except Exception:
+        return await run_apart(seconds, parser, download)
+    except (TimeoutError, Crashed):
         raise Unavailable("unreadable") from None
 
 
@@ -105,9 +95,15 @@ class Copies:
 
         return json.loads(await self._cached(f"json {url}", load))
 
+    async def forget(self, url: str) -> None:
+        await asyncio.to_thread(self._cache.put, self._key(url.partition("#")[0]), "", -1)
+
+    def _key(self, address: str) -> str:
+        """What was read under one policy is not served under another."""
+        return ascii((address, self._fetcher.policy, self._fetcher.obey_robots, self._fetcher.limits))
+
     async def _cached(self, address: str, load: Callable[[], Awaitable[tuple[str, float]]]) -> str:
-        # What was read under one policy is not served under another.
-        key = ascii((address, self._fetcher.policy, self._fetcher.obey_robots))
+        key = self._key(address)
 
         async def get() -> str:
             value = await asyncio.to_thread(self._cache.get, key)

@@ -1,10 +1,11 @@
 """The routes that return a source's text."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 
 from citeproof_core.causes import CAUSES
 from citeproof_core.ports import Sources
@@ -15,7 +16,8 @@ from citeproof_proxy.copies import Copies
 _STATUSES = {"invalid_url": 400, "private_address": 403, "host_not_allowed": 403, "archive_today": 403, "timeout": 504}
 
 
-def source_routes(sources: Sources, copies: Copies, index: dict[str, str]) -> APIRouter:
+def source_routes(sources: Sources, copies: Copies, front: Callable[[Request], Awaitable[Response]]) -> APIRouter:
+    """`front` answers `GET /` when it asks for no source."""
     router = APIRouter()
 
     @router.post("/source")
@@ -29,10 +31,12 @@ def source_routes(sources: Sources, copies: Copies, index: dict[str, str]) -> AP
         return replace(await copies.read_upload(await request.body()), url=None)
 
     @router.get("/")
-    async def root(fetch: str | None = None, page: Annotated[int | None, Query(ge=1)] = None) -> JSONResponse:
+    async def root(
+        request: Request, fetch: str | None = None, page: Annotated[int | None, Query(ge=1)] = None
+    ) -> Response:
         """With `fetch`, the text at that address, in the shape that Source Verifier's fetchers use."""
         if fetch is None:
-            return JSONResponse(index)
+            return await front(request)
         return _fetched(await sources.read(Work((fetch,))), page)
 
     return router

@@ -1,4 +1,4 @@
-"""The `Transport` port on CPython: calls to model services."""
+"""The `Transport` port on CPython: calls to model and search services."""
 
 import asyncio
 
@@ -22,21 +22,24 @@ class HttpTransport:
         await self._client.aclose()
 
     async def post(self, request: Request) -> Response:
+        return await self.send("POST", request, self._seconds)
+
+    async def send(self, method: str, request: Request, seconds: float) -> Response:
         try:
             url = httpx.URL(request.url)
             if not self._policy.permits(url.host, port_of(url)):
                 raise Failure("host_not_allowed", f"{url.host} is not in CITEPROOF_ONLY_HOSTS")
             body = bytearray()
             async with (
-                asyncio.timeout(self._seconds),
-                self._client.stream("POST", url, content=request.body, headers=dict(request.headers)) as reply,
+                asyncio.timeout(seconds),
+                self._client.stream(method, url, content=request.body or None, headers=dict(request.headers)) as reply,
             ):
                 async for chunk in reply.aiter_bytes():
                     body += chunk
                     if len(body) > _LONGEST_REPLY:
                         raise Failure("bad_reply", "it is too long")
         except TimeoutError:
-            raise Failure("timeout", f"{self._seconds:g} seconds") from None
+            raise Failure("timeout", f"{seconds:g} seconds") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # Only the kind of error: httpx's own words can quote a header, and so a key.
             raise Failure("unreachable", type(error).__name__) from None

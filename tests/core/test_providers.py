@@ -7,7 +7,8 @@ import pytest
 
 from citeproof_core.ports import Failure, Response
 from citeproof_core.providers.catalogue import PROVIDERS, endpoint, find_provider
-from citeproof_core.providers.chat import ChatJudge
+from citeproof_core.providers.chat import Chat
+from citeproof_core.providers.judge import ChatJudge
 from citeproof_core.values import Source
 from citeproof_core.verifier import Verifier
 from tests.support.fakes import Library, Script, answer, chat_reply, claim
@@ -44,7 +45,7 @@ def error(status, message, headers=None, **fields):
 
 
 def judge(name, transport, model=None):
-    return ChatJudge(endpoint(PROVIDERS[name], model, None, KEY), transport, backoff=0)
+    return ChatJudge(Chat(endpoint(PROVIDERS[name], model, None, KEY), transport, backoff=0))
 
 
 async def check(name, script, words=WORDS, model=None):

@@ -24,7 +24,7 @@ def records(result):
 
 
 @contextmanager
-def serving(*arguments, command=CITEPROOF, **variables):
+def serving(*arguments, command=CITEPROOF, kill=False, **variables):
     """Start `serve` or `demo` on a free port, and give its address. It must log no traceback."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
@@ -37,6 +37,6 @@ def serving(*arguments, command=CITEPROOF, **variables):
                 time.sleep(0.05)
             yield address[0]
         finally:
-            process.terminate()
+            process.kill() if kill else process.terminate()
             process.wait(30)
         assert "Traceback" not in log.read_text(), log.read_text()

@@ -8,27 +8,30 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from citeproof.cli import options
-from citeproof.cli.output import progress, say
+from citeproof_core.ports import Failure
 
 if TYPE_CHECKING:
-    from citeproof.wiring import Wiring
+    from citeproof.articles import Article
+    from citeproof.documents.values import File
+    from citeproof.settings import Settings
 
 
 class Format(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"
-    WIKITEXT = "wikitext"
+    MARKDOWN = "markdown"
     CSV = "csv"
+    HTML = "html"
+    WIKITEXT = "wikitext"
 
 
-Article = Annotated[str, typer.Argument(help="An article's URL, its title, or its saved HTML.")]
-Output = Annotated[Format, typer.Option("--output", "-o", case_sensitive=False)]
+Output = Annotated[Format, typer.Option("--output", "-o", case_sensitive=False, help="wikitext is for articles.")]
 Wiki = Annotated[str, typer.Option(help="For a title: a Wikipedia's id such as dewiki, or any wiki's address.")]
-Log = Annotated[bool, typer.Option(help="Record the checks in this machine's store.")]
+Log = Annotated[bool, typer.Option(help="Record an article's checks in this machine's store.")]
 
 
 def verify(
-    article: Article,
+    article: Annotated[str, typer.Argument(help="An article's URL, its title, or its saved HTML.")],
     number: Annotated[str, typer.Argument(help="The citation's number, such as 12 or 12.1.")],
     output: Output = Format.TERMINAL,
     wiki: Wiki = "enwiki",
@@ -38,90 +41,98 @@ def verify(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
 ) -> None:
-    """Check one citation. The exit status is 1 if it could not be checked."""
-    asyncio.run(_check(_wiring(provider, model, base_url), article, number, output, wiki, scope, log, everything=True))
+    """Check one citation of an article. The exit status is 1 if it could not be checked."""
+    from citeproof.articles import Article, read_article
+    from citeproof.cli.articles import check_article
+    from citeproof.cli.documents import raise_for_errors
+    from citeproof.settings import Settings
+    from citeproof.wiring import Wiring
+
+    settings = Settings.load(provider=provider, model=model, base_url=base_url)
+
+    async def read() -> Article:
+        async with Wiring(settings, default_provider="liftwing") as wiring:
+            return await read_article(article, wiring.fetcher, scope.value, wiki)
+
+    found = asyncio.run(read())
+    claim = found.numbered(number)
+    if claim.kind == "note":
+        raise Failure("no_citation", f"[{number}] is a note, not a citation.")
+    raise_for_errors(
+        [check_article(article, Article(found.revision, [claim]), settings, output, everything=True, log=log)]
+    )
 
 
 def check(
-    article: Article,
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help=(
+                "Documents (Markdown, text, HTML, PDF, .docx), folders, URLs, or - for stdin; or "
+                "one article's URL or title."
+            ),
+        ),
+    ],
     output: Output = Format.TERMINAL,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VERDICT", help="Exit with 1 if a claim has this verdict. It may be repeated."),
+    ] = None,
+    rag: options.Rag = None,
+    fresh: options.Fresh = False,
     everything: Annotated[
         bool, typer.Option("--all", help="In wikitext, list every citation, not just failures.")
     ] = False,
     wiki: Wiki = "enwiki",
-    scope: options.Scope = options.Scopes.PARAGRAPH,
+    scope: options.AnyScope = None,
     log: Log = True,
     provider: options.Provider = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
 ) -> None:
-    """Check every citation of an article. The exit status is 1 if one could not be checked."""
-    asyncio.run(_check(_wiring(provider, model, base_url), article, None, output, wiki, scope, log, everything))
+    """Check every citation of documents or an article. The exit status is 1 if one could not be checked."""
+    from citeproof.articles import Article
+    from citeproof.cli import articles, documents
+    from citeproof.documents.inputs import expanded
+    from citeproof.endpoints import Choice, configured
+    from citeproof.settings import Settings
+    from citeproof.wiring import Wiring
+
+    verdicts = options.verdicts(fail_on or [])
+    settings = Settings.load(provider=provider, model=model, base_url=base_url)
+    choice, named = Choice(configured(settings)), expanded(sources)
+    found = identified(named[0], settings, scope, wiki) if len(named) == 1 else None
+    if isinstance(found, Article):
+        checked = [articles.check_article(named[0], found, settings, output, everything=everything, log=log)]
+    elif output is Format.WIKITEXT:
+        raise Failure("usage", "wikitext is for one wiki article. For documents, choose markdown, html, csv or json.")
+    else:
+        chosen = documents.Options(output, options.retrieval(rag), scope.value if scope else None, fresh)
+        checked = documents.check_documents([found] if found else named, Wiring(settings), choice, chosen)
+    documents.raise_for_errors(checked)
+    documents.raise_for_verdicts(checked, verdicts)
+
+
+def identified(source: str, settings: "Settings", scope: options.Scopes | None, wiki: str | None) -> "Article | File":
+    from citeproof.articles import identify
+    from citeproof.wiring import Wiring
+
+    async def read() -> "Article | File":
+        async with Wiring(settings) as wiring:
+            return await identify(source, wiring.fetcher, scope.value if scope else "paragraph", wiki)
+
+    return asyncio.run(read())
 
 
 def feedback() -> None:
     """Print the checks whose verdicts editors corrected, as a benchmark dataset."""
     from citeproof.reports.log import corrected_rows
-
-    async def rows() -> object:
-        async with _wiring("local", None, None) as wiring:
-            return await corrected_rows(wiring.store, wiring.sources)
-
-    print(json.dumps({"metadata": {"format": 1}, "rows": asyncio.run(rows())}, indent=1))
-
-
-def _wiring(provider: str | None, model: str | None, base_url: str | None) -> "Wiring":
     from citeproof.settings import Settings
     from citeproof.wiring import Wiring
 
-    return Wiring(Settings.load(provider=provider, model=model, base_url=base_url), default_provider="liftwing")
+    async def rows() -> object:
+        async with Wiring(Settings.load(provider="local")) as wiring:
+            return await corrected_rows(wiring.store, wiring.sources)
 
-
-async def _check(
-    wiring: "Wiring",
-    source: str,
-    number: str | None,
-    output: Format,
-    wiki: str,
-    scope: options.Scopes,
-    log: bool,
-    everything: bool,
-) -> None:
-    from rich.console import Console
-
-    from citeproof.articles import read_article
-    from citeproof.reports import formats
-    from citeproof.reports.log import log_quietly
-    from citeproof.reports.rows import Rows
-    from citeproof_core.ports import Failure
-
-    async with wiring:
-        article = await read_article(source, wiring.fetcher, scope.value, wiki)
-        rows = Rows(article.revision, [article.numbered(number)] if number else article.claims)
-        if number and not rows.claims:
-            raise Failure("no_citation", f"[{number}] is a note, not a citation.")
-        if not rows.claims:
-            say(f"{source} has no citations.")
-        findings = []
-        with progress("Checking", len(rows.claims)) as advance:
-            async for finding in wiring.verifier(interactive=True).check_all(rows.claims):
-                findings.append(finding)
-                if not finding.together:
-                    advance()
-    places = {claim.marker: at for at, claim in enumerate(rows.claims)}
-    findings.sort(key=lambda each: (places[each.claim.marker] + max(0, len(each.together) - 1), bool(each.together)))
-    if output is Format.TERMINAL:
-        console = Console(soft_wrap=True)
-        for text in formats.for_terminal(findings):
-            console.print(text)
-    elif output is Format.WIKITEXT:
-        print(formats.as_wikitext(article.revision, rows.claims, findings, everything=everything), end="")
-    else:
-        print(
-            formats.as_csv(rows, findings) if output is Format.CSV else formats.as_json(article.revision, findings),
-            end="",
-        )
-    if log and (problem := log_quietly(wiring.store, article.revision, findings)):
-        say(problem)
-    if errors := [finding.explanation for finding in findings if finding.verdict == "error" and not finding.together]:
-        raise Failure("errors", f"Citations not checked: {len(errors)}. {errors[0]}")
+    print(json.dumps({"metadata": {"format": 1}, "rows": asyncio.run(rows())}, indent=1))

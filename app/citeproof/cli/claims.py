@@ -6,27 +6,34 @@ from typing import Annotated
 import typer
 
 from citeproof.cli import options
+from citeproof.cli.check import identified
 from citeproof.cli.output import emit, say
+
+_FIELDS = ("marker", "label", "kind", "text", "claim", "citation", "urls", "pages", "group", "section", "works")
 
 
 def claims(
-    source: Annotated[
-        str, typer.Argument(help="An article's URL, its saved HTML (.html or .html.gz), or - for stdin.")
-    ],
-    scope: options.Scope = options.Scopes.PARAGRAPH,
+    source: Annotated[str, typer.Argument(help="An article or a document: its URL, its path, or - for stdin.")],
+    scope: options.AnyScope = None,
 ) -> None:
     """List what each citation marker vouches for, as JSON lines. No model runs."""
-    from citeproof.articles import Article, read_article
+    from citeproof.articles import Article
+    from citeproof.documents.inputs import read_document
     from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
 
-    async def read() -> Article:
-        async with Wiring(Settings.load(provider="local")) as wiring:
-            return await read_article(source, wiring.fetcher, scope.value)
-
-    found = asyncio.run(read()).claims
-    for claim in found:
-        fields = ("marker", "label", "kind", "text", "claim", "citation", "urls", "pages", "group", "section", "works")
-        emit({name: getattr(claim, name) for name in fields})
-    if not found:
+    found = identified(source, Settings.load(provider="local"), scope, None)
+    if isinstance(found, Article):
+        records = [{name: getattr(claim, name) for name in _FIELDS} for claim in found.claims]
+    else:
+        document = asyncio.run(read_document(found, scope.value if scope else None))
+        records = [
+            {name: getattr(each.claim, name) for name in _FIELDS}
+            | {"marker": None, "line": each.spot.line, "page": each.spot.page}
+            for each in document.markers
+        ]
+        for notice in document.notices:
+            say(notice)
+    for record in records:
+        emit(record)
+    if not records:
         say(f"{source} has no citation markers.")

@@ -1,9 +1,15 @@
 """Options that several commands share."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from citeproof_core.ports import Failure
+from citeproof_core.values import Verdict
+
+if TYPE_CHECKING:
+    from citeproof.documents.checking import Retrieval
 
 
 class Scopes(StrEnum):
@@ -29,3 +35,31 @@ BaseUrl = Annotated[
     str | None,
     typer.Option(help="The provider's address, such as an OpenAI-compatible server. [env: CITEPROOF_BASE_URL]"),
 ]
+AnyScope = Annotated[
+    Scopes | None,
+    typer.Option(
+        case_sensitive=False,
+        help=(
+            "All the words since the last citation (the default for articles), or their last sentence (for documents)."
+        ),
+    ),
+]
+Rag = Annotated[
+    bool | None,
+    typer.Option(
+        "--rag/--no-rag",
+        help="Search long sources with an embedding model too: always, or never. By default, only across languages.",
+    ),
+]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Do not reuse the judge's answers from earlier runs.")]
+
+
+def retrieval(rag: bool | None) -> "Retrieval":
+    return "auto" if rag is None else "embeddings" if rag else "words"
+
+
+def verdicts(given: list[str]) -> list[Verdict]:
+    names = [name.strip().lower().replace("-", "_").replace(" ", "_") for each in given for name in each.split(",")]
+    if unknown := [name for name in names if name not in list(Verdict)]:
+        raise Failure("usage", f"{unknown[0]!r} is not a verdict. Choose from: {', '.join(Verdict)}.")
+    return [Verdict(name) for name in names]

@@ -2,20 +2,21 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 from rich.text import Text
 
+from citeproof.documents.checking import Checked
 from citeproof.reports.rows import COLUMNS, Rows
 from citeproof.reports.table import line
+from citeproof.results import explanation_of, notices_of
 from citeproof.wikis import Revision
-from citeproof_core.report import SIGNS, Report, comment_on, counted, labels_of, verdict_name
-from citeproof_core.values import Claim, Finding, Verdict
+from citeproof_core.messages import Messages
+from citeproof_core.report import SIGNS, Report, counted, labels_of, verdict_name
+from citeproof_core.values import Finding, Verdict
 from citeproof_core.wikitext import one_line
 from citeproof_gadget.scripts import messages
-from citeproof_gadget.worker.messages import Messages
-from citeproof_gadget.worker.results import Results
 
 JSON_FORMAT = 1
 _COLOURS = {Verdict.SUPPORTED: "green", Verdict.PARTIAL: "yellow", Verdict.NOT_SUPPORTED: "red"}
@@ -43,10 +44,10 @@ def as_json(revision: Revision, findings: Sequence[Finding]) -> str:
     return json.dumps(report, indent=2) + "\n"
 
 
-def as_wikitext(revision: Revision, claims: Sequence[Claim], findings: Sequence[Finding], *, everything: bool) -> str:
+def as_wikitext(revision: Revision, checked: Checked, *, everything: bool) -> str:
     say = Messages(messages(), revision.language)
     templates = revision.wiki == "enwiki"
-    listed = _by_entry(claims, findings)
+    listed = [finding for entry in checked.entries() if (finding := checked.standing(entry))]
     return (
         Report(listed, say, revision.title, revision.id, everything=everything, templates=templates).wikitext() + "\n"
     )
@@ -61,27 +62,21 @@ def as_csv(rows: Rows, findings: Sequence[Finding]) -> str:
     return "".join(map(line, [COLUMNS, *(row.values() for row in found if row)]))
 
 
-def for_terminal(findings: Sequence[Finding]) -> Iterator[Text]:
+def for_terminal(findings: Sequence[Finding], places: Mapping[str | None, str] = {}) -> Iterator[Text]:
+    """`places` gives the line or page of a document's markers."""
     say = Messages(messages(), "en")
     for finding in findings:
         head = f"{SIGNS[finding.verdict]} {labels_of(finding)}{' together' * bool(finding.together)} "
-        yield Text(one_line(head + verdict_name(finding, say)), f"bold {_COLOURS.get(finding.verdict, '')}")
-        fields = [("Claim", finding.claim.claim), ("Why", comment_on(finding, say))]
+        title = (one_line(head + verdict_name(finding, say)), f"bold {_COLOURS.get(finding.verdict, '')}")
+        yield Text.assemble(title, (f"  {places.get(finding.claim.marker, '')}".rstrip(), "dim"))
+        fields = [("Claim", finding.claim.claim), ("Why", explanation_of(finding))]
+        fields += [("Cites", finding.claim.citation)] * (not finding.claim.urls)
         fields += [("Quote" if finding.quoted else "Closest", each.text) for each in finding.evidence[:3]]
         fields += [("Source", url) for each in finding.sources if (url := each.read_url or each.url)]
-        fields += [("Note", say(f"notice-{notice}")) for each in finding.sources for notice in each.notices]
-        for name, value in (*fields, *(("Note", notice) for notice in finding.notices), ("Judge", finding.judge)):
+        for name, value in (*fields, *(("Note", notice) for notice in notices_of(finding)), ("Judge", finding.judge)):
             if value:
                 yield Text.assemble((f"  {name + ':':9}", "dim"), one_line(value))
         yield Text()
     counts = Counter(finding.verdict for finding in findings if not finding.together)
     if counts.total() > 1:
         yield Text("; ".join(counted(counts, say)), "bold")
-
-
-def _by_entry(claims: Sequence[Claim], findings: Sequence[Finding]) -> list[Finding]:
-    """One for each lone citation or group, chosen as the sidebar chooses."""
-    results = Results(claims, None)
-    for finding in findings:
-        results.card_for(finding).finding = finding
-    return [chosen for entry in results.entries if (chosen := entry.finding)]

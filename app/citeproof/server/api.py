@@ -14,6 +14,7 @@ from citeproof import __version__
 from citeproof.reports.vocabulary import wording
 from citeproof.server.limits import RateLimit, client_of
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
+from citeproof.validation import problems
 from citeproof.wiring import Wiring, compute
 from citeproof_core.links import host_of
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
@@ -60,9 +61,9 @@ def api_routes(wiring: Wiring, limit: RateLimit) -> APIRouter:
     router, metrics = APIRouter(), Metrics()
     page = jinja2.Template(Path(__file__).with_name("status.html.j2").read_text(encoding="utf-8"), autoescape=True)
     asked = {"required": True, "content": {"application/json": {"schema": Question.model_json_schema()}}}
-    problems: Any = {status: {"model": Problem} for status in (400, 413, 415, 422, 429, 502)}
+    failures: Any = {status: {"model": Problem} for status in (400, 413, 415, 422, 429, 502)}
 
-    @router.post("/v1/verify", response_model=Answer, responses=problems, openapi_extra={"requestBody": asked})
+    @router.post("/v1/verify", response_model=Answer, responses=failures, openapi_extra={"requestBody": asked})
     async def verify(request: Request) -> JSONResponse:
         """Does the source support the claim?"""
         started, source = time.monotonic(), None
@@ -106,9 +107,7 @@ async def _read(request: Request) -> Question | tuple[int, str]:
     try:
         question = Question.model_validate_json(body)
     except ValidationError as error:
-        return 400, "; ".join(
-            f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors()[:5]
-        )
+        return 400, problems(error)
     url = (question.source_url or "").strip()
     if url and not (url.lower().startswith(("http://", "https://")) and host_of(url)):
         return 400, "source_url must be an absolute http or https URL."

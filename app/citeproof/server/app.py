@@ -5,24 +5,43 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from citeproof import __version__
+from citeproof.pages import render
 from citeproof.server.api import api_routes
+from citeproof.server.documents import document_routes
 from citeproof.server.gadget import gadget_routes
 from citeproof.server.limits import Capped, RateLimit, Rationed
 from citeproof.server.log import log_routes
 from citeproof.server.runtimes import RuntimeStore
+from citeproof.server.web.citations import Citations
+from citeproof.server.web.routes import WebPage
 from citeproof.wiring import Wiring
-from citeproof_proxy.access import Access
+from citeproof_core.ports import Failure
+from citeproof_proxy.access import UPLOAD_PATH, Access
 from citeproof_proxy.relay import relay_routes
 from citeproof_proxy.routes import source_routes
+
+_UPLOADS = (UPLOAD_PATH, "/verify/document", "/runs")
+_DOCUMENTS = ("/verify/", "/runs")  # no wiki's page has any business with these
+_INDEX = {
+    "name": "citeproof",
+    "message": "citeproof checks whether a cited source really says what is claimed.",
+    "version": __version__,
+    "documentation": "/openapi.json",
+    "docs": "/docs",
+    "health": "/health",
+    "verify": "/v1/verify",
+}
 
 
 def create_app(wiring: Wiring) -> FastAPI:
     settings = wiring.settings
     runtimes = RuntimeStore(settings.cache_folder)
+    page = WebPage(wiring, {"citations": Citations(wiring)})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -30,40 +49,62 @@ def create_app(wiring: Wiring) -> FastAPI:
             preparing = asyncio.gather(runtimes.prepare(), wiring.copies.warm_up(), return_exceptions=True)
             if wiring.endpoint is None:
                 wiring.local_judge.start_loading()
+            await page.worker.take_up_unfinished()
             yield
+            await page.worker.stop()
             preparing.cancel()
             with suppress(asyncio.CancelledError):
                 await preparing
 
     # FastAPI's documentation pages load their scripts from a third party.
     app = FastAPI(title="citeproof", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
-    is_public = bool(set(settings.names("CITEPROOF_SERVER_NAMES")) - {"localhost", "127.0.0.1", "::1"})
-    if is_public:
+
+    @app.get("/docs", include_in_schema=False)
+    @app.get("/redoc", include_in_schema=False)
+    def documentation() -> HTMLResponse:
+        return HTMLResponse(render("routes", description=app.openapi()))
+
+    async def front(request: Request) -> Response:
+        return await page.home(request) if "text/html" in request.headers.get("accept", "") else JSONResponse(_INDEX)
+
+    _guard(app, wiring)
+    checks = settings.number("CITEPROOF_TOTAL_CHECKS", 30)
+    limit = RateLimit(settings.number("CITEPROOF_CLIENT_CHECKS", 10 if settings.is_public else checks), checks)
+    models = settings.names("CITEPROOF_MODELS")
+    app.include_router(api_routes(wiring, limit))
+    app.include_router(document_routes(wiring))
+    app.include_router(page.router)
+    app.include_router(source_routes(wiring.sources, wiring.copies, front))
+    app.include_router(log_routes(wiring.store))
+    app.include_router(relay_routes(wiring.transport, wiring.endpoint, models, is_public=settings.is_public))
+    app.include_router(gadget_routes(wiring, runtimes))
+    return app
+
+
+def _guard(app: FastAPI, wiring: Wiring) -> None:
+    settings = wiring.settings
+    if settings.is_public:
         each, total = (
             settings.number("CITEPROOF_CLIENT_REQUESTS", 600),
             settings.number("CITEPROOF_TOTAL_REQUESTS", 3000),
         )
         app.add_middleware(Rationed, limit=RateLimit(each, total))
-    if wiring.endpoint and wiring.endpoint.key and (is_public or settings.get("CITEPROOF_DAILY_TOKENS")):
+    if wiring.endpoint and wiring.endpoint.key and (settings.is_public or settings.get("CITEPROOF_DAILY_TOKENS")):
         tokens = settings.number("CITEPROOF_DAILY_TOKENS", 2_000_000)
         wiring.transport = Capped(wiring.transport, wiring.endpoint, wiring.store, tokens)
-    app.add_middleware(
-        Access, origins=settings.names("CITEPROOF_ORIGINS"), hosts=settings.names("CITEPROOF_SERVER_NAMES")
-    )
-    app.add_exception_handler(HTTPException, _problem)
-    checks = settings.number("CITEPROOF_TOTAL_CHECKS", 30)
-    limit = RateLimit(settings.number("CITEPROOF_CLIENT_CHECKS", 10 if is_public else checks), checks)
-    index = {"name": "citeproof", "version": __version__, "documentation": "/openapi.json", "verify": "/v1/verify"}
-    app.include_router(api_routes(wiring, limit))
-    app.include_router(source_routes(wiring.sources, wiring.copies, index))
-    app.include_router(log_routes(wiring.store))
-    app.include_router(
-        relay_routes(wiring.transport, wiring.endpoint, settings.names("CITEPROOF_MODELS"), is_public=is_public)
-    )
-    app.include_router(gadget_routes(wiring, runtimes))
-    return app
+    origins, hosts = settings.names("CITEPROOF_ORIGINS"), settings.names("CITEPROOF_SERVER_NAMES")
+    app.add_middleware(Access, origins=origins, hosts=hosts, uploads=_UPLOADS, not_for_wikis=_DOCUMENTS)
+    for kind in (HTTPException, Failure, RequestValidationError):
+        app.add_exception_handler(kind, _problem)
 
 
-def _problem(_: Request, error: Exception) -> JSONResponse:
-    status, detail = (error.status_code, error.detail) if isinstance(error, HTTPException) else (500, "Internal error")
-    return JSONResponse({"error": detail}, 404 if status == 405 else status)
+def _problem(request: Request, error: Exception) -> JSONResponse:
+    """Each predecessor's routes keep their own shape of error."""
+    field = "detail" if request.url.path.startswith(_DOCUMENTS) else "error"
+    if isinstance(error, RequestValidationError):  # without the input, which may not be encodable
+        return JSONResponse(
+            {"detail": [{name: each[name] for name in ("type", "loc", "msg")} for each in error.errors()]}, 422
+        )
+    if isinstance(error, HTTPException):
+        return JSONResponse({field: error.detail}, 404 if error.status_code == 405 else error.status_code)
+    return JSONResponse({field: str(error)}, 409 if isinstance(error, Failure) and error.cause == "too_many" else 503)

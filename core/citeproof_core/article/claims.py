@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from citeproof_core.article import markup
-from citeproof_core.article.dom import Document
+from citeproof_core.article.dom import Document, Node
 from citeproof_core.article.flow import Line, read_lines
 from citeproof_core.article.footnotes import Footnotes, label_of
 from citeproof_core.article.pages import tag_pages
@@ -31,40 +32,48 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
     language = language or _language(document) or guess_language(prose) or "en"
     subject = Subject.of(title, language, next((text for text in paragraphs if len(text) > 40), ""), prose)
     footnotes = Footnotes(document.ids)
-    settings = Settings(subject, lines)
     claims: list[Claim] = []
+    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, lambda _: scope):
+        markers = [(stop.marker, stop.pages) for stop in covered.segment.stops if stop.marker]
+        cited = [len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note]
+        for marker, tag in markers:
+            footnote, pages = footnotes.of(marker), tag_pages(tag)
+            claims.append(
+                replace(
+                    covered.claim,
+                    marker=marker.get("id") or None,
+                    label=label_of(marker),
+                    kind="note" if footnote.is_note else "citation",
+                    citation=footnote.text,
+                    works=tuple(replace(work, pages=pages or work.pages) for work in footnote.works),
+                    group=cited[0] if len(cited) > 1 and not footnote.is_note else None,
+                    title=title,
+                    language=language,
+                )
+            )
+    return claims
+
+
+class Covered(NamedTuple):
+    """The words that a run of markers vouches for. `claim` has only what the words themselves tell."""
+
+    line: Line
+    segment: Segment
+    claim: Claim
+
+
+def read_covered(
+    lines: list[Line], subject: Subject, is_note: Callable[[Node], bool], scope_of: Callable[[Segment], Scope]
+) -> Iterator[Covered]:
+    settings = Settings(subject, lines)
     for line in (line for line in lines if line.stops):
         spans = sentence_spans(line.text)
-        for segment in segments(line, lambda marker: footnotes.of(marker).is_note):
-            markers = [(stop.marker, stop.pages) for stop in segment.stops if stop.marker]
-            if not markers:
-                continue
-            if scope == "sentence":
+        for segment in (each for each in segments(line, is_note) if any(stop.marker for stop in each.stops)):
+            if scope_of(segment) == "sentence":
                 segment.start = max(segment.start, _last_sentence_start(line, segment, spans))
             text, claim = settings.claim(line, *_prose(line, segment, spans, subject))
             context = markup.tidy(line.text[max(0, segment.start - _CONTEXT) : segment.start])
-            cited = [
-                len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note
-            ]
-            for marker, tag in markers:
-                footnote, pages = footnotes.of(marker), tag_pages(tag)
-                claims.append(
-                    Claim(
-                        claim,
-                        text,
-                        marker=marker.get("id") or None,
-                        label=label_of(marker),
-                        kind="note" if footnote.is_note else "citation",
-                        citation=footnote.text,
-                        works=tuple(replace(work, pages=pages or work.pages) for work in footnote.works),
-                        group=cited[0] if len(cited) > 1 and not footnote.is_note else None,
-                        title=title,
-                        section=line.section,
-                        context=context,
-                        language=language,
-                    )
-                )
-    return claims
+            yield Covered(line, segment, Claim(claim, text, section=line.section, context=context))
 
 
 def _prose(line: Line, segment: Segment, spans: list[Span], subject: Subject) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {
@@ -23,7 +22,7 @@ def headers(key: str | None) -> dict[str, str]:
 
 
 def body(call: Call) -> dict[str, Any]:
-    json_format = {"output_config": {"format": {"type": "json_schema", "schema": SCHEMA}}}
+    json_format = {"output_config": {"format": {"type": "json_schema", "schema": call.prompt.schema}}}
     return {
         "model": call.model,
         "max_tokens": call.max_tokens,

@@ -1,19 +1,16 @@
-"""The judge that asks a chat model."""
+"""Gets an answer from a chat service: waits out its limits, and adapts to what it takes."""
 
 import asyncio
 import json
-from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
 from citeproof_core.ports import Failure, Request, Response, Transport
-from citeproof_core.prompt import Prompt, build_prompt
+from citeproof_core.prompt import Prompt
 from citeproof_core.providers.catalogue import Endpoint
 from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
-from citeproof_core.reply import is_shallow, parse_reply, uncovered
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.reply import is_shallow
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -33,52 +30,18 @@ _PROBLEMS = {
 }
 
 
-class ChatJudge:
+class Chat:
     def __init__(self, endpoint: Endpoint, transport: Transport, *, backoff: float = 1.0, at_once: int = 8) -> None:
         provider = endpoint.provider
-        self.budget = provider.budget
-        self.capacity = provider.capacity
         self.throttle = Throttle(at_once)
-        self._endpoint = endpoint
+        self.endpoint = endpoint
         self._transport = transport
         self._backoff = backoff
         # What the server turns out not to accept is remembered here.
         self._call = Call(endpoint.model, Prompt("", ""), provider.max_tokens, "schema", provider.limit_field)
 
-    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
-        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
-        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
-        reminder = ""
-        while True:
-            completion = await self._complete(build_prompt(claim, evidence, date.today(), reminder))
-            judgement = replace(
-                judgement,
-                tokens_in=judgement.tokens_in + completion.tokens_in,
-                tokens_out=judgement.tokens_out + completion.tokens_out,
-            )
-            try:
-                parts, explanation = parse_reply(completion.text)
-            except Failure:
-                if reminder:
-                    raise
-                reminder = "Answer with the JSON object alone."
-                continue
-            missing = ", ".join(uncovered(claim, parts))
-            statuses = {part.status for part in parts}
-            # Words left out could change "all supported" and "all absent", but no other answer.
-            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
-                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
-                return replace(
-                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
-                )
-            if reminder:
-                explanation = f"The judge passed over some of the claim: {missing}."
-                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
-            reminder = f"The parts must hold every word to check, including: {missing}."
-
-    async def _complete(self, prompt: Prompt) -> Completion:
-        wire = self._endpoint.provider.wire
+    async def complete(self, prompt: Prompt) -> Completion:
+        wire = self.endpoint.provider.wire
         tries = 0
         while True:
             call = replace(self._call, prompt=prompt)
@@ -111,7 +74,7 @@ class ChatJudge:
 
     async def _post(self, body: str) -> Response:
         try:
-            response = await self._transport.post(Request(self._endpoint.url, body, self._endpoint.headers))
+            response = await self._transport.post(Request(self.endpoint.url, body, self.endpoint.headers))
             return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
             if failure.cause not in _PROBLEMS:
@@ -120,7 +83,7 @@ class ChatJudge:
 
     def _read(self, response: Response) -> Completion:
         try:
-            completion = self._endpoint.provider.wire.completion(json.loads(response.body))
+            completion = self.endpoint.provider.wire.completion(json.loads(response.body))
             return replace(
                 completion,
                 text=completion.text.strip(),
@@ -135,16 +98,16 @@ class ChatJudge:
         if cause == "json_mode" and sent.json_mode != "none":
             self._call = replace(self._call, json_mode="object" if sent.json_mode == "schema" else "none")
             return True
-        if cause == "limit_field" and sent.limit_field == self._endpoint.provider.limit_field:
+        if cause == "limit_field" and sent.limit_field == self.endpoint.provider.limit_field:
             other = "max_tokens" if sent.limit_field == "max_completion_tokens" else "max_completion_tokens"
             self._call = replace(self._call, limit_field=other)
             return True
         return False
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
-        if key := self._endpoint.key:  # some services echo it
+        if key := self.endpoint.key:  # some services echo it
             detail = detail.replace(key, "[key]")
         detail = " ".join(detail.encode(errors="replace").decode().split())[:300].rstrip(".")
-        message = f"{self._endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
+        message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")

@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import quote
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {"STOP": "done", "MAX_TOKENS": "cut_off"}  # the rest are kinds of block
@@ -22,7 +21,7 @@ def body(call: Call) -> dict[str, Any]:
     if call.json_mode != "none":
         config["responseMimeType"] = "application/json"
     if call.json_mode == "schema":
-        config["responseJsonSchema"] = SCHEMA
+        config["responseJsonSchema"] = call.prompt.schema
     return {
         "systemInstruction": {"parts": [{"text": call.prompt.system}]},
         "contents": [{"role": "user", "parts": [{"text": call.prompt.user}]}],

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers import openai
 from citeproof_core.providers.wire import Call, Completion
 
 _CONTEXT = 16384  # tokens; one value for all calls, because a change reloads the model
-_FORMATS: dict[str, Any] = {"schema": {"format": SCHEMA}, "object": {"format": "json"}, "none": {}}
 
 headers = openai.headers
 
@@ -17,12 +15,13 @@ def path(model: str) -> str:
 
 
 def body(call: Call) -> dict[str, Any]:
+    formats: dict[str, Any] = {"schema": {"format": call.prompt.schema}, "object": {"format": "json"}, "none": {}}
     return {
         "model": call.model,
         "messages": openai.body(call)["messages"],
         "stream": False,
         "options": {"num_ctx": _CONTEXT, "num_predict": call.max_tokens},
-        **_FORMATS[call.json_mode],
+        **formats[call.json_mode],
     }
 
 

@@ -2,13 +2,7 @@
 
 from typing import Any
 
-from citeproof_core.prompt import SCHEMA
 from citeproof_core.providers.wire import Call, Completion
-
-_FORMATS: dict[str, Any] = {
-    "schema": {"type": "json_schema", "json_schema": {"name": "verdict", "schema": SCHEMA, "strict": True}},
-    "object": {"type": "json_object"},
-}
 
 
 def path(model: str) -> str:
@@ -21,7 +15,9 @@ def headers(key: str | None) -> dict[str, str]:
 
 def body(call: Call) -> dict[str, Any]:
     messages = [{"role": "system", "content": call.prompt.system}, {"role": "user", "content": call.prompt.user}]
-    json_format = {"response_format": _FORMATS[call.json_mode]} if call.json_mode in _FORMATS else {}
+    named = {"name": "answer", "schema": call.prompt.schema, "strict": True}
+    formats = {"schema": {"type": "json_schema", "json_schema": named}, "object": {"type": "json_object"}}
+    json_format = {"response_format": formats[call.json_mode]} if call.json_mode in formats else {}
     return {"model": call.model, "messages": messages, call.limit_field: call.max_tokens, **json_format}
 
 

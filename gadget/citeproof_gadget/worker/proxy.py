@@ -9,8 +9,9 @@ from citeproof_core import serial
 from citeproof_core.fallback import FallbackJudge
 from citeproof_core.ports import Failure, Judge, Request, Response
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
-from citeproof_core.providers.chat import ChatJudge
+from citeproof_core.providers.chat import Chat
 from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.judge import ChatJudge
 from citeproof_core.reply import is_shallow
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
 from citeproof_gadget.worker.browser import Browser
@@ -46,7 +47,7 @@ class Proxy:
         if name == LOCAL:
             return _Embedded(self)
         if key and PROVIDERS[name].direct:
-            return ChatJudge(endpoint(PROVIDERS[name], model, None, key), self._browser)
+            return ChatJudge(Chat(endpoint(PROVIDERS[name], model, None, key), self._browser))
         if key and preferences.relayed.get(name) != self.address:
             raise Failure("needs_consent", "The key has not been cleared to pass through this proxy.")
         if not key:
@@ -59,7 +60,7 @@ class Proxy:
                 raise Failure("no_key", f"{PROVIDERS[name].name} needs a key.")
         provider = find_provider(name)
         target = endpoint(provider, model, provider.base_url, key)
-        chat = ChatJudge(target, _Relay(self, target))
+        chat = ChatJudge(Chat(target, _Relay(self, target)))
         return FallbackJudge(chat, _Embedded(self)) if name == "liftwing" else chat
 
 

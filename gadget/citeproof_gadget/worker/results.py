@@ -11,6 +11,7 @@ from datetime import date
 from citeproof_core import serial
 from citeproof_core.causes import PASSING
 from citeproof_core.values import Claim, Finding, Passage, Verdict
+from citeproof_core.verdict import standing
 from citeproof_core.verifier import joined
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
@@ -52,9 +53,7 @@ class Entry:
 
     @property
     def finding(self) -> Finding | None:
-        """A group's own, unless one of its sources contradicts the claim, which no other source mends."""
-        conflicts = (each.finding for each in self.cards if each.finding and each.finding.reason == "contradiction")
-        return next(conflicts, None) or (self.together or self.cards[0]).finding
+        return standing([card.finding for card in self.cards], self.together.finding if self.together else None)
 
     @property
     def is_settled(self) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 
 from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.messages import Messages
 from citeproof_core.passages import passage_at
 from citeproof_core.ports import Failure
 from citeproof_core.report import Report, comment_on, labels_of, verdict_name
@@ -19,7 +20,6 @@ from citeproof_core.values import Source, Verdict
 from citeproof_core.wikitext import failed_verification
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.checks import Checks
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
 from citeproof_gadget.worker.results import Card, Results

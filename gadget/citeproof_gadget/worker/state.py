@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from citeproof_core.messages import Messages
 from citeproof_core.report import WORST_FIRST
 from citeproof_core.values import Passage, Verdict
 from citeproof_gadget.worker.browser import Article
-from citeproof_gadget.worker.messages import Messages
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.results import Card, Entry, Results
 

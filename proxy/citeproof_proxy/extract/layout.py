@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 _PROSE_WORDS = 4  # a line of a column has at least this many; most table cells have fewer
@@ -29,6 +29,8 @@ class Fragment:
         gap = max(word.left - self.right, self.left - word.right)
         if not self.is_beside(word) or gap > max(self.height, word.height):
             return False
+        if len(self.text) <= 5 and word.height > 1.2 * self.height:  # a footnote's number is smaller than its line
+            self.bottom, self.top = word.bottom, word.top
         self.text += " " + word.text
         self.left, self.right = min(self.left, word.left), max(self.right, word.right)
         return True
@@ -36,15 +38,20 @@ class Fragment:
 
 def page_text(fragments: list[Fragment]) -> str:
     text = ""
-    for column in _columns(fragments):
+    for column in columns_of(fragments):
         part = _column_text(column)
         carries_on = part[:1].islower() and text and text[-1] not in ".:"
         text += (" " if carries_on else "\n") * bool(text) + part
+    return rejoined(text)
+
+
+def rejoined(text: str) -> str:
+    """With the words whole that a hyphen split at a line's end."""
     text = re.sub(rf"{_SOFT_HYPHEN} (?=\w+-|[A-Z0-9])", "-", text)  # a compound keeps its hyphen
     return text.replace(f"{_SOFT_HYPHEN} ", "").replace(_SOFT_HYPHEN, "-")
 
 
-def _columns(fragments: list[Fragment], depth: int = 0) -> list[list[Fragment]]:
+def columns_of(fragments: list[Fragment], depth: int = 0) -> list[list[Fragment]]:
     """Cut at the gutter. A line that crosses it, such as a title, closes both columns above it."""
     gutter = _gutter(fragments) if depth < 4 else None
     if gutter is None:
@@ -61,7 +68,7 @@ def _columns(fragments: list[Fragment], depth: int = 0) -> list[list[Fragment]]:
         if side == 2 and was_wide:
             columns[-1] += band
         else:
-            columns += [band] if side == 2 else _columns(band, depth + 1)
+            columns += [band] if side == 2 else columns_of(band, depth + 1)
         was_wide = side == 2
     return columns
 
@@ -81,10 +88,21 @@ def _gutter(fragments: list[Fragment]) -> float | None:
     edge = max(edges, key=lambda candidate: sum(candidate <= other < candidate + 3 for other in edges))
     starting = [each for each in fragments if edge <= each.left < edge + 3]
     is_column = sum(edge <= other < edge + 3 for other in edges) >= max(3, len(starting) / 4)
-    return edge - 4 if is_column else None
+    return _widest_gap(fragments[:1000], edge) if is_column else None
 
 
-def _column_text(fragments: list[Fragment]) -> str:
+def _widest_gap(fragments: list[Fragment], edge: float) -> float:
+    """In a reference list the commonest edge is the indent, and numbers or first lines hang to the left of it."""
+    places = [edge - step for step in range(2, 36, 2)]
+    crossings = [sum(each.left < x < each.right for each in fragments) for x in places]
+    most = min(crossings) + len(fragments) // 40  # a running head may reach a little way in
+    runs = [list(run) for is_free, run in groupby(range(len(places)), lambda at: crossings[at] <= most) if is_free]
+    widest = max(runs, key=len)
+    return places[widest[len(widest) // 2]]
+
+
+def rows_of(fragments: list[Fragment]) -> list[list[Fragment]]:
+    """A column's lines from the top, each as its cells."""
     rows: list[list[Fragment]] = []
     for each in sorted(fragments, key=lambda each: -(each.top + each.bottom)):
         if rows and rows[-1][0].is_beside(each):
@@ -93,7 +111,11 @@ def _column_text(fragments: list[Fragment]) -> str:
             rows.append([each])
     for row in rows:
         row.sort(key=lambda each: each.left)
-    rows = [_cells(row, rows[max(0, at - 1) : at] + rows[at + 1 : at + 2]) for at, row in enumerate(rows)]
+    return [_cells(row, rows[max(0, at - 1) : at] + rows[at + 1 : at + 2]) for at, row in enumerate(rows)]
+
+
+def _column_text(fragments: list[Fragment]) -> str:
+    rows = rows_of(fragments)
     full = 0.85 * median(sorted(row[0].right - row[0].left for row in rows)[len(rows) // 2 :])
     pieces = []
     for row, below in zip(rows, [*rows[1:], None], strict=True):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -25,8 +26,8 @@ def read_pdf(body: bytes) -> Source:
     with document:
         texts, scans = [], 0
         for page in document:
-            texts.append(page_text(_fragments(page)).translate(_LIGATURES))
-            scans += _is_scan(page, texts[-1])
+            texts.append(page_text(fragments_of(page.get_textpage())))
+            scans += is_scan(page, texts[-1])
             page.close()
         labels = [document.get_page_label(index) for index in range(len(texts))]
         title = document.get_metadata_value("Title").strip()
@@ -51,9 +52,11 @@ def read_pdf(body: bytes) -> Source:
     )
 
 
-def _fragments(page: Any) -> list[Fragment]:
-    """Runs of words on one line with no wide gap, in the order that the file draws them."""
-    characters = page.get_textpage()
+def fragments_of(characters: Any, annotate: Callable[[Fragment, int, int], None] | None = None) -> list[Fragment]:
+    """Runs of words on one line with no wide gap, in the order that the file draws them.
+
+    `annotate` may change each word, given the indexes of its first and last character.
+    """
     text = characters.get_text_range()
     index_of = pdfium.raw.FPDFText_GetCharIndexFromTextIndex
     fragments: list[Fragment] = []
@@ -67,12 +70,15 @@ def _fragments(page: Any) -> list[Fragment]:
         one, other = characters.get_charbox(first, loose=True), characters.get_charbox(last, loose=True)
         spelled = re.sub("[\x02\ufffe]", "\u00ad", word[0])
         piece = Fragment(spelled, min(one[0], other[0]), max(one[2], other[2]), one[1], one[3])
+        if annotate:
+            annotate(piece, first, last)
+        piece.text = piece.text.translate(_LIGATURES)
         if not (fragments and fragments[-1].absorb(piece)):
             fragments.append(piece)
     return fragments
 
 
-def _is_scan(page: Any, text: str) -> bool:
+def is_scan(page: Any, text: str) -> bool:
     letters = sum(char.isalpha() for char in text[:1000])
     if letters >= 5 * _FEWEST_LETTERS:
         return False

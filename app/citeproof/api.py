@@ -1,0 +1,131 @@
+"""The Python API. Its names are exported by `citeproof`."""
+
+import asyncio
+import os
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from citeproof.documents.checking import Checked, Retrieval, verifier_for
+from citeproof.documents.inputs import get_file, is_url, read_document
+from citeproof.documents.values import Document
+from citeproof.endpoints import Choice, chosen
+from citeproof.results import ClaimCitation, SourceContent, VerificationResult, cited, result_of
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring, compute
+from citeproof_core.ports import Failure
+from citeproof_core.values import Claim, Source, Work
+from citeproof_core.verifier import Verifier
+from citeproof_proxy.extract.walls import screen_given
+
+T = TypeVar("T")
+
+
+async def verify_document(
+    source: str | os.PathLike[str],
+    use_rag: bool = True,
+    *,
+    provider: str | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+) -> list[VerificationResult]:
+    """Check every citation of a file or URL. There is one result for each, in reading order.
+
+    With `use_rag=False` no embedding model is loaded. Raises FileNotFoundError for a missing file, and ValueError for
+    a document that cannot be fetched or read, or a judge that is not set up.
+    """
+    settings, choice = _chosen(provider, model, base_url)
+    async with Wiring(settings) as wiring:
+        checked = Checked(await open_document(source, wiring))
+        async for _ in checked.run(_verifier(wiring, choice, use_rag)):
+            pass
+    return [_noticed(result, choice) for result in results_of(checked)]
+
+
+def verify_document_sync(
+    source: str | os.PathLike[str],
+    use_rag: bool = True,
+    *,
+    provider: str | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+) -> list[VerificationResult]:
+    """`verify_document` for code that is not async. It also works in a notebook."""
+    return run_blocking(verify_document(source, use_rag, provider=provider, model=model, base_url=base_url))
+
+
+async def verify_claim(
+    claim: str | ClaimCitation,
+    source: str | SourceContent,
+    model: str | None = None,
+    use_rag: bool = True,
+    *,
+    provider: str | None = None,
+    base_url: str | None = None,
+) -> VerificationResult:
+    """Check one claim. `source` is a URL, the source's text, or a SourceContent. An empty claim is a ValueError."""
+    settings, choice = _chosen(provider, model, base_url)
+    async with Wiring(settings) as wiring:
+        return _noticed(await check_claim(claim, source, _verifier(wiring, choice, use_rag)), choice)
+
+
+async def check_claim(
+    claim: str | ClaimCitation, source: str | SourceContent, verifier: Verifier
+) -> VerificationResult:
+    if isinstance(source, str):
+        is_address = is_url(source.strip()) and not any(map(str.isspace, source.strip()))
+        source = SourceContent(url=source.strip()) if is_address else SourceContent(url="", content=source)
+    given = ClaimCitation(claim_text=claim, citation_url=source.url or None) if isinstance(claim, str) else claim
+    if not any(map(str.isalnum, given.claim_text)):
+        raise ValueError("The claim is empty.")
+    asked, text = Claim(given.claim_text, given.claim_text), source.content
+    if text is None and source.fetch_status == "pending":
+        return result_of(await verifier.check(replace(asked, works=(Work((source.url,)),))), given)
+    read = await compute(lambda: screen_given(Source(source.url or None, text or "")))
+    finding = await verifier.check_against(asked, [read])
+    if text is None:
+        finding = replace(finding, explanation=f"The source could not be fetched: {source.fetch_status}.")
+    return result_of(finding, given)
+
+
+async def open_document(source: str | os.PathLike[str], wiring: Wiring) -> Document:
+    try:
+        return await read_document(await get_file(os.fspath(source), wiring.fetcher))
+    except Failure as failure:
+        raise (FileNotFoundError if failure.cause == "no_file" else ValueError)(failure.message) from None
+
+
+def results_of(checked: Checked) -> list[VerificationResult]:
+    return [
+        result_of(finding, cited(each.claim, each.spot.line, each.spot.page), checked.together(each))
+        for each in checked.document.citations
+        if (finding := checked.own(each))
+    ]
+
+
+def run_blocking(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)
+
+
+def _chosen(provider: str | None, model: str | None, base_url: str | None) -> tuple[Settings, Choice]:
+    try:
+        return chosen(provider, model, base_url)
+    except Failure as failure:
+        raise ValueError(failure.message) from None
+
+
+def _verifier(wiring: Wiring, choice: Choice, use_rag: bool) -> Verifier:
+    retrieval: Retrieval = "auto" if use_rag else "words"
+    return verifier_for(wiring, wiring.judge_at(choice.endpoint), retrieval)
+
+
+def _noticed(result: VerificationResult, choice: Choice) -> VerificationResult:
+    return result.model_copy(update={"notices": list(dict.fromkeys([*result.notices, *choice.notices]))})

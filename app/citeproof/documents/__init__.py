@@ -1,0 +1,1 @@
+"""Reads any document into claims, and checks its citations with the one pipeline."""

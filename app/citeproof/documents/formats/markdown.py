@@ -1,0 +1,62 @@
+"""Reads Markdown and plain text. Text pasted from a chat is often Markdown, so both go through one parser."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from citeproof.documents.blocks import Block, Mark, Place
+from citeproof.documents.formats.html import read_html
+
+# "[1][2]" is two citations, not a link with the text 1.
+_RUN = re.compile(r"(\[\^?\d[\d, –_-]{0,30}\])(?=\[)")
+# A definition cannot interrupt a paragraph, but people write it right under "Sources:".
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n^]{1,80})\]:[ \t]*<?(https?://[^\s>]+)>?[ \t]*$", re.M)
+
+
+def read_markdown(text: str, *, is_plain: bool = False) -> list[Block]:
+    parser = MarkdownIt("commonmark", {"html": not is_plain}).enable(["table", "strikethrough"])
+    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True).use(front_matter_plugin)
+    if is_plain:
+        parser.disable("code")  # an indented paragraph is a paragraph
+    parser.add_render_rule("footnote_ref", _note_marker)
+    parser.add_render_rule("footnote_reference_open", _note_opening)
+    parser.add_render_rule("footnote_reference_close", lambda *_: "</div>")
+    text = _RUN.sub("\\1\u2060", "\n".join(re.split(r"\r\n?|\n|\f", text)))
+    found: dict[str, Any] = {}
+    tokens = parser.parse(text, found)
+    if missed := [each for each in _DEFINITION.finditer(text) if each[1].upper() not in found.get("references", ())]:
+        found = {
+            "references": {
+                each[1].upper(): {"href": each[2], "title": ""} for each in missed if not each[1].isdecimal()
+            }
+        }
+        tokens = parser.parse(text, found)
+    for token in tokens:
+        if token.map and token.nesting == 1:
+            token.attrSet("data-line", str(token.map[0] + 1))
+        elif token.map and token.type == "html_block":
+            token.content = f'<span data-line="{token.map[0] + 1}"></span>{token.content}'
+    blocks = read_html(f"<body>{parser.renderer.render(tokens, parser.options, found)}", is_rendered=True)[1]
+    return [*blocks, *(_defined(*each) for each in found.get("references", {}).items() if each[0].isdecimal())]
+
+
+def _defined(label: str, definition: dict[str, Any]) -> Block:
+    """So that "[1, 2]", which is no link, finds what "[1]: URL" defines."""
+    text = f"[{label}] {' '.join(definition['title'].split())} ".replace("  ", " ")
+    link = Mark(len(text), len(text) + len(definition["href"]), "link", definition["href"])
+    return Block("paragraph", text + definition["href"], (link,), (Place(0, definition["map"][0] + 1),))
+
+
+def _note_marker(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    label = escape(tokens[at].meta["label"])
+    return f'<span data-note="{label.lower()}">{label}</span>'
+
+
+def _note_opening(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    return f'<div data-note="{escape(tokens[at].meta["label"].lower())}">'

@@ -1,0 +1,154 @@
+"""Reads a Word file with its footnotes, endnotes and links. Tracked deletions are left out."""
+
+import io
+import re
+import zipfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+from lxml import etree
+
+from citeproof.documents.blocks import Block, Writer
+from citeproof_core.ports import Failure
+
+LARGEST_PART = 100_000_000  # bytes of XML, unpacked
+_SKIPPED = frozenset("del moveFrom pPr rPr sectPr Fallback footnoteRef endnoteRef".split())
+_FIELD_LINK = re.compile(r'HYPERLINK\s+"(https?://[^"]+)"', re.I)
+
+
+def read_word(data: bytes) -> list[Block]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        targets = _targets(_part(archive, "_rels/.rels"))
+        main = next((each.lstrip("/") for each in targets.values() if re.fullmatch(r"/?word/[^/]+", each)), None)
+        if (body := _part(archive, main or "word/document.xml")) is None:
+            raise Failure("unsupported", "it is a zip archive, but not a Word document")
+        reader = _Reader(_part(archive, "word/styles.xml"), _part(archive, "word/numbering.xml"))
+        for name in ((main or "word/document.xml").removeprefix("word/"), "footnotes.xml", "endnotes.xml"):
+            part = _part(archive, f"word/{name}") if "notes" in name else body
+            if part is not None:
+                reader.links = _targets(_part(archive, f"word/_rels/{name}.rels"))
+                reader.walk(part)
+    if not reader.has_pages:
+        return [
+            replace(block, places=tuple(replace(each, page=None) for each in block.places))
+            for block in reader.writer.blocks
+        ]
+    return reader.writer.blocks
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> Any:
+    """The part's tree with bare names, which Word's two sets of namespaces share."""
+    if name not in archive.namelist():
+        return None
+    if archive.getinfo(name).file_size > LARGEST_PART:  # zipfile reads no more than is declared
+        raise Failure("too_large", f"it unpacks to more than {LARGEST_PART // 1_000_000} MB")
+    with archive.open(name) as file:
+        root = etree.parse(
+            file, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        ).getroot()
+    for node in root.iter(etree.Element):
+        node.tag = node.tag.rpartition("}")[2]
+    return root
+
+
+def _get(node: Any, name: str = "val") -> str:
+    return next((value for key, value in node.items() if key.endswith(f"}}{name}")), "") if node is not None else ""
+
+
+def _targets(relations: Any) -> dict[str, str]:
+    return {each.get("Id"): each.get("Target", "") for each in relations} if relations is not None else {}
+
+
+class _Reader:
+    def __init__(self, styles: Any, numbering: Any) -> None:
+        self.writer = Writer()
+        self.links: dict[str, str] = {}
+        named = styles.iter("style") if styles is not None else ()
+        self._styles = {_get(each, "styleId"): _get(each.find("name")).lower() for each in named}
+        kinds = numbering.iter("abstractNum") if numbering is not None else ()
+        counted = {_get(each, "abstractNumId") for each in kinds if _get(each.find("lvl/numFmt")) == "decimal"}
+        lists = numbering.iter("num") if numbering is not None else ()
+        self._numbered = {_get(each, "numId") for each in lists if _get(each.find("abstractNumId")) in counted}
+        self._counts: Counter[str] = Counter()
+        self._field = ""  # the instruction of the field being read
+
+    def walk(self, parent: Any) -> None:
+        writer = self.writer
+        for node in parent.iterchildren(etree.Element):
+            self._counts[node.tag] += 1
+            if node.tag in _SKIPPED or (node.tag in ("footnote", "endnote") and "eparator" in _get(node, "type")):
+                continue
+            with ExitStack() as open_until_read:
+                if form := self._form(node):
+                    open_until_read.enter_context(writer.block(form))
+                    self._locate()
+                elif node.tag == "r":
+                    self._mark_run(node, open_until_read)
+                elif url := self._link(node):
+                    open_until_read.enter_context(writer.marking("link", url))
+                self._read(node)
+
+    def _form(self, node: Any) -> Block | None:
+        if node.tag in ("footnote", "endnote"):
+            return Block("note", label=f"{node.tag} {_get(node, 'id')}")
+        if node.tag == "tc" and node.find("tbl") is None and len(node.findall("p")) <= 3:  # or else it is layout
+            row, span = node.getparent(), _get(node.find("tcPr/gridSpan"))
+            is_header = row.getparent().find("tr") is row and len(row.getparent().findall("tr[2]/tc")) > 1
+            place: Any = {"table": self._counts["tbl"], "row": self._counts["tr"]}
+            return Block("cell", level=int(is_header), span=int(span) if re.fullmatch(r"\d\d?", span) else 1, **place)
+        if node.tag != "p":
+            return None
+        style = _get(node.find("pPr/pStyle"))
+        style = self._styles.get(style) or style.lower()
+        if heading := re.fullmatch(r"heading ?([1-9])|title", style):
+            return Block("heading", level=min(6, int(heading[1] or 1)))
+        number, depth = _get(node.find("pPr/numPr/numId")), _get(node.find("pPr/numPr/ilvl"))
+        if number in ("", "0") and not style.startswith(("list number", "list bullet")):
+            return Block(
+                "quote" if "quote" in style else "code" if style.startswith(("toc", "source code")) else "paragraph"
+            )
+        level = int(depth) + 1 if re.fullmatch(r"\d", depth) else 1
+        is_counted = level == 1 and (number in self._numbered or style.startswith("list number"))
+        self._counts[f"list {number}"] += is_counted
+        return Block("item", level=level, label=str(self._counts[f"list {number}"]) * is_counted)
+
+    def _link(self, node: Any) -> str | None:
+        if node.tag == "hyperlink" and (url := self.links.get(_get(node, "id"))):
+            return f"{url}#{_get(node, 'anchor')}".rstrip("#")
+        found = _FIELD_LINK.search(_get(node, "instr")) if node.tag == "fldSimple" else None
+        return found[1] if found else None
+
+    def _mark_run(self, run: Any, stack: ExitStack) -> None:
+        if found := _FIELD_LINK.search(self._field):
+            stack.enter_context(self.writer.marking("link", found[1]))
+        elif _get(run.find("rPr/vertAlign")) == "superscript" and run.find("t") is not None:
+            stack.enter_context(self.writer.marking("raised"))
+
+    def _read(self, node: Any) -> None:
+        writer = self.writer
+        if node.tag == "t":
+            writer.write(node.text or "")
+        elif node.tag in ("footnoteReference", "endnoteReference"):
+            kind = node.tag.removesuffix("Reference")
+            with writer.marking("note", f"{kind} {_get(node, 'id')}"):
+                writer.write(f"{'e' * (kind == 'endnote')}{self._counts[node.tag]}")
+        elif node.tag in ("tab", "br", "cr", "noBreakHyphen"):
+            writer.write("-" if node.tag == "noBreakHyphen" else " ")
+            if node.tag in ("br", "cr"):
+                self._locate()
+        elif node.tag == "lastRenderedPageBreak":
+            self._locate(is_break=False)
+        elif node.tag in ("fldChar", "instrText"):
+            self._field = self._field + (node.text or "") if _get(node, "fldCharType") in ("", "separate") else ""
+        else:
+            self.walk(node)
+
+    def _locate(self, *, is_break: bool = True) -> None:
+        self.writer.go_to(self._counts["p"], self._counts["lastRenderedPageBreak"] + 1, is_break=is_break)
+
+    @property
+    def has_pages(self) -> bool:
+        """Pages are those of Word's last layout; files from other programs have none."""
+        return bool(self._counts["lastRenderedPageBreak"])

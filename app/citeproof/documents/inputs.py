@@ -1,0 +1,74 @@
+"""Gets documents from paths, folders, URLs and standard input, and reads each in a worker process."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from citeproof.documents.values import SUFFIXES, Document, File
+from citeproof.files import read_bytes
+from citeproof.wikis import download
+from citeproof_core.article.claims import Scope
+from citeproof_core.ports import Failure
+from citeproof_proxy.apart import Crashed, run_apart
+from citeproof_proxy.fetcher import Fetcher
+
+READING_SECONDS = 180
+MOST_FILES = 1000
+
+
+def is_url(source: str) -> bool:
+    return bool(re.match(r"https?://", source, re.I))
+
+
+def expanded(sources: Sequence[str]) -> list[str]:
+    """A folder stands for the documents in it, at any depth, but for hidden ones and Word's lock files."""
+    found = []
+    for source in sources:
+        if is_url(source) or not source or not _is_folder(Path(source)):
+            found.append(source)
+            continue
+        named = (path for path in Path(source).rglob("*") if path.name.lower().removesuffix(".gz").endswith(SUFFIXES))
+        inside = sorted(
+            path
+            for path in named
+            if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(source).parts)
+        )
+        if not 0 < len(inside) <= MOST_FILES:
+            amount = f"more than {MOST_FILES:,}" if inside else "no"
+            raise Failure("bad_input", f"{source} has {amount} documents ({', '.join(SUFFIXES)}).")
+        found += map(str, inside)
+    return list(dict.fromkeys(found))
+
+
+async def get_file(source: str, fetcher: Fetcher) -> File:
+    if not is_url(source):
+        data = read_bytes(Path(source)) if source == "-" else await asyncio.to_thread(read_bytes, Path(source))
+        return File("standard input" if source == "-" else source, data)
+    page = await download(fetcher, source)
+    return File(source, page.body, page.url, page.media_type, page.charset)
+
+
+async def read_document(file: File, scope: Scope | None = None) -> Document:
+    try:
+        document = await run_apart(READING_SECONDS, _parse, file, scope)
+    except TimeoutError:
+        document = Failure("too_large", f"it is too large or too complex: reading it took over {READING_SECONDS} s")
+    except Crashed:
+        document = Failure("corrupt", "it is corrupt, or too large for the memory allowed")
+    if isinstance(document, Failure):
+        raise Failure(document.cause, f"Cannot read {file.name}: {document.message}.")
+    return document
+
+
+def _parse(file: File, scope: Scope | None) -> Document | Failure:
+    from citeproof.documents.claims import parse  # only the worker pays for importing the parsers
+
+    return parse(file, scope)
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:  # an article's title may be too long for a name
+        return False

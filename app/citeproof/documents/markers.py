@@ -1,0 +1,190 @@
+"""Finds every citation marker in a block, and what it points to."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+from citeproof.documents import numbers
+from citeproof.documents.addresses import Address, addresses, masked, work_at
+from citeproof.documents.authors import Authors
+from citeproof.documents.blocks import Block
+from citeproof.documents.numbers import Numbered
+from citeproof.documents.references import SOURCES, YEAR, Entry, Parted
+from citeproof_core.links import host_of, is_on
+from citeproof_core.sentences import ends_sentence
+from citeproof_core.values import Work
+
+_NUMBER = re.compile(r"[\[(]?\^?(\d{1,3})[\])]?")
+_POINTER = re.compile(rf"\W*(?:{SOURCES}|link|ref(?:erence)?|here|cite|citation|oai_citation.*)(?: \d+)?\W*", re.I)
+_ASIDE = re.compile(
+    rf"[(\[（](?:(?:{SOURCES}|see(?: also)?|via|e\.g\.|and)\b|[ ,;:：.|&])*(?:\0++"
+    r"(?:,? \d{4}|and\b|[ ,;.|&])*+)++[)\]）]",
+    re.I,
+)
+# ChatGPT's own marks, copied without the links that they stood for.
+_LOST = re.compile(
+    r"【[\d:]+†[^】]{0,80}】|\ue200cite[^\ue201]{0,400}\ue201|\bcite(?:turn\d+[a-z]+\d+)+|:contentReference\[oaicite:\d+\]\{index=\d+\}"
+)
+_SAME = re.compile(r"\W*(?:ibid|id\.|idem)|\W*(?:see|as|supra) (?:foot)?note (?:no\.? )?(\d+)\W*(?:above\W*)?$", re.I)
+
+
+@dataclass(frozen=True)
+class Marker:
+    start: int  # of the marker's text
+    end: int
+    label: str
+    citation: str = ""
+    works: tuple[Work, ...] = ()
+    is_note: bool = False
+    is_prose: bool = False  # its text belongs to the sentence, as a link's words do
+    leads: bool = False  # what it vouches for goes on after it
+
+
+class Finder:
+    """For one document, whose blocks must be given in order."""
+
+    def __init__(self, parted: Parted) -> None:
+        self._notes = parted.notes
+        self._authors = Authors(parted.listed)
+        self._by_label: dict[str, list[Entry]] = defaultdict(list)
+        self._by_url: dict[str, list[Entry]] = defaultdict(list)
+        for entry in parted.listed:
+            self._by_label[entry.label].append(entry)
+            for url in (url for work in entry.works for url in work.urls):
+                self._by_url[url.partition("#")[0]].append(entry)
+        self._by_label.pop("", None)
+        self._by_anchor = {f"#{anchor}": entry for entry in parted.listed for anchor in entry.anchors}
+        self._last: Entry | None = None
+        self._seen: dict[str, Entry] = {}  # notes, by the number shown
+        # A document cites in one style; the others' shapes are then exponents, affiliations or plain numbers.
+        prose = [block for block in parted.body if block.kind != "code"]
+        brackets = sum(1 for block in prose for _ in numbers.bracketed(block.text))
+        raised = sum(self._knows(each) for block in prose for each in numbers.raised(block, block.text))
+        glued = sum(self._knows(each) for block in prose for each in numbers.glued(_without_addresses(block)))
+        self._reads_raised = raised > brackets / 2 or not brackets or max(raised, brackets) < 5
+        self._reads_glued = glued > max(brackets, raised) / 2
+        self._reads_spaced = self._reads_glued and (glued >= 3 or "accessed" in parted.listed[0].text)
+
+    def find(self, block: Block, position: int) -> list[Marker]:
+        found = list(self._noted(block))
+        linked = addresses(block)
+        text = masked(block, [(each.start, each.end) for each in linked] + [(each.start, each.end) for each in found])
+        found += self._linked(block, linked, masked(block, [(each.start, each.end) for each in linked]))
+        found += (Marker(*each.span(), "?") for each in _LOST.finditer(text))
+        found += self._numbered(block, text, position)
+        for named in self._authors.find(text):
+            marker = _marker(named.start, named.end, named.label, named.entry, named.pages)
+            found.append(replace(marker, leads=named.is_told))
+        found += self._pointed(block, masked(block, [(each.start, each.end) for each in found]))
+        return sorted(found, key=lambda marker: marker.start)
+
+    def _pointed(self, block: Block, text: str) -> list[Marker]:
+        """A year that names no author, as in "SciBERT (2019)", but links to its entry."""
+        years = [(mark, text[mark.start : mark.end]) for mark in block.marks if mark.target in self._by_anchor]
+        return [
+            _marker(mark.start, mark.end, words.strip("()"), self._by_anchor[mark.target])
+            for mark, words in years
+            if YEAR.search(words)
+        ]
+
+    def _noted(self, block: Block) -> Iterator[Marker]:
+        for mark in block.marks:
+            label = block.text[mark.start : mark.end].strip("[]")
+            key = f"{block.place_at(mark.start).page}:{label}" if mark.kind == "raised" else unquote(mark.target)
+            entry = self._notes.get(key) or self._notes.get(mark.target)
+            if mark.kind == "note" and not entry:
+                entry = next(iter(self._by_label.get(label, ())), None)
+            if entry and (same := _SAME.match(entry.text)) and not any(work.urls for work in entry.works):
+                entry = (self._seen.get(same[1]) if same[1] else self._last) or entry
+            if mark.kind == "note" or (entry and mark.start):
+                is_enclosed = block.text[mark.start - 1 : mark.start] + block.text[mark.end : mark.end + 1] == "[]"
+                self._last = self._seen[label] = entry or Entry("", (), 0)
+                yield _marker(mark.start - is_enclosed, mark.end + is_enclosed, label, entry)
+
+    def _linked(self, block: Block, linked: list[Address], text: str) -> Iterator[Marker]:
+        asides = [each.span() for each in _ASIDE.finditer(text)] if linked else []
+        for link in (each for each in linked if not is_on(each.url, "creativecommons.org", "orcid.org")):
+            words = block.text[link.start : link.end]
+            entries = self._by_url.get(link.url.partition("#")[0], [])
+            for entry in entries:
+                entry.is_cited = True
+            number = _NUMBER.fullmatch(words)
+            label = (
+                number[1] if number else host_of(link.url) if link.is_bare or len(words) > 40 else words.strip("()[] ")
+            )
+            work = replace(work_at(link.url), title=entries[0].works[0].title if len(entries) == 1 else None)
+            marker = Marker(
+                link.start, link.end, label.removeprefix("www."), entries[0].text if entries else words, (work,)
+            )
+            at = bisect_right(asides, link.start, key=lambda span: span[0])
+            before, after = (
+                text[max(0, link.start - 200) : link.start].rstrip("\0 ,;|"),
+                text[link.end : link.end + 200].lstrip("\0 ,;|"),
+            )
+            stands_alone = (
+                ends_sentence(before) or bool(re.search(rf"\b(?:{SOURCES}) ?[:：]$", before, re.I))
+            ) and not after[:1].islower()
+            is_sentence = words.count(" ") > 5 and ends_sentence(words + after[:1]) and not link.is_bare
+            if at and link.end <= asides[at - 1][1]:
+                yield replace(marker, start=asides[at - 1][0], end=asides[at - 1][1])
+            elif (
+                link.is_bare
+                or number
+                or _POINTER.fullmatch(words)
+                or words[0] + words[-1] in ("()", "[]")
+                or (stands_alone and not is_sentence)
+            ) or (block.kind == "cell" and not any(map(str.isalnum, before + after))):
+                yield marker
+            else:
+                yield replace(marker, is_prose=True, leads=True)
+
+    def _numbered(self, block: Block, text: str, position: int) -> Iterator[Marker]:
+        found = [each for each in numbers.bracketed(text) if self._knows(each) or not _is_data(each, text)]
+        for named in re.finditer(r"\[([A-Z][\w+]{2,11}(?:, ?[A-Z][\w+]{2,11})*)\]", text):
+            if self._knows(each := Numbered(*named.span(), re.split(r", ?", named[1]))):
+                found.append(each)
+        guessed: list[Numbered] = []
+        if self._reads_raised:
+            for each in numbers.raised(block, text):
+                is_lost = (
+                    each.labels and not self._notes and text[each.start - 1] in ".,;" and not block.place_at(0).page
+                )
+                (found if is_lost else guessed).append(each)
+        if self._reads_glued:
+            guessed += numbers.glued(text)
+        if self._reads_spaced and block.kind != "heading":
+            guessed += numbers.spaced(text)
+        for each in {each.end: each for each in (*filter(self._knows, guessed), *found)}.values():
+            for label in each.labels:
+                yield _marker(each.start, each.end, label, self._entry(label, position), each.pages)
+
+    def _knows(self, numbered: Numbered) -> bool:
+        return bool(numbered.labels) and all(label in self._by_label for label in numbered.labels)
+
+    def _entry(self, label: str, position: int) -> Entry | None:
+        """Where numbering starts again for each answer or chapter, the next list is the one meant."""
+        entries = self._by_label.get(label) or list(filter(None, [self._notes.get(label)]))
+        at = bisect_right(entries, position, key=lambda entry: entry.position)
+        return entries[min(at, len(entries) - 1)] if entries else None
+
+
+def _marker(start: int, end: int, label: str, entry: Entry | None, pages: str | None = None) -> Marker:
+    if entry is None:
+        return Marker(start, end, label)
+    entry.is_cited = True
+    works: Iterable[Work] = (replace(work, pages=pages or work.pages) for work in entry.works)
+    return Marker(start, end, label, entry.text, tuple(works), entry.is_note)
+
+
+def _is_data(numbered: Numbered, text: str) -> bool:
+    """A year, or a list or an interval in a formula."""
+    return int(numbered.labels[-1]) >= 1000 or bool(
+        re.search(r"(?:['’\"]:|[=∈]) ?$", text[max(0, numbered.start - 3) : numbered.start])
+    )
+
+
+def _without_addresses(block: Block) -> str:
+    return masked(block, [(each.start, each.end) for each in addresses(block)])

@@ -1,0 +1,88 @@
+"""Finds citations by number: [1], [1, 2], [3-5], superscripts, and the bare numbers of Gemini's exports."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citeproof.documents.blocks import Block
+from citeproof.documents.references import PLAIN_DIGITS
+from citeproof_core.words import MONTHS, STOP_WORDS
+
+_LIST = r"\d{1,4}(?: ?(?:[,;，、–—-]|--|, and) ?\d{1,4}){0,60}"
+_BRACKETED = re.compile(
+    rf"[\[【［](?:\^|cite: ?|web:|ref\.? ?)?(?P<list>{_LIST})(?:\][–-]\[(?P<last>\d{{1,4}}))?"
+    r"(?:(?:, pp?\. ?)(?P<pages>\d[\d–-]*))?[\]】］]",
+    re.I,
+)
+_SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹]+(?:[,˒⁻–] ?[⁰¹²³⁴-⁹]+)*")
+_POWER = re.compile(r"(?:(?<!\d{3})\d|\b(?:[kcmµn]?m|ft|mi|in|[A-Za-zα-ω])|[⁻−-])$")
+_GLUED = re.compile(
+    r"(?:(?<=[^\W\d_][.,;:!?])|(?<=[)\"”’%][.,;:!?])|(?<=[.,;:!?][)\"”’])|(?<=。)|(?<=\b(?:19|20)\d\d\.)|(?<=\.\d\.)|(?<=\.\d\d\.))"
+    r"(?<!\b[Ff]ig\.)(?<!\b[Nn]o\.)(?<!\b[pv]\.)(?<!\bpp\.)(?<!\b[Vv]ol\.)"
+    r"(\d{1,3}(?:[,–-]\d{1,3})*)(?=$|[ )—]|[^\x00-\u2e7f])"
+    r"|(?<=\d\.)(\d{1,3})(?= (?:The|This|These|That|It|In|However|A|An|As|By|While|But|For|Such|Their)\b)"
+)
+_SPACED = re.compile(
+    r"(?:\b(?P<before>[^\W\d][\w'’.-]*)|[)\"”%]|\b(?:19|20)\d\ds?) (\d{1,3})(?=$"
+    r"|[,;:.?](?!\d)|[)—]| \(| (?P<after>[a-z]+))"
+)
+# A number after one of these counts or names something.
+_COUNTING = STOP_WORDS | frozenset(
+    """section sections chapter table figure fig. page pages part step phase stage level type tier grade version article
+    appendix no. number rule option group scope age ages aged day week month year quarter top first last next only over
+    under around approximately roughly nearly almost least most all every between after before up per plus minus include
+    includes including has contains involves requires across among spans covers""".split()
+    + MONTHS
+)
+_COUNTED = frozenset(
+    """percent per percentage million billion trillion thousand hundred times years year months weeks days hours minutes
+    seconds people countries states studies participants out of km m kg g mg miles points""".split()
+    + MONTHS
+)
+
+
+class Numbered(NamedTuple):
+    start: int
+    end: int
+    labels: list[str]
+    pages: str | None = None
+
+
+def bracketed(text: str) -> Iterator[Numbered]:
+    for found in _BRACKETED.finditer(text):
+        if labels := _expanded(found["list"] + (f"-{found['last']}" if found["last"] else "")):
+            yield Numbered(*found.span(), labels, found["pages"])
+
+
+def raised(block: Block, text: str) -> Iterator[Numbered]:
+    """`text` is the block's, with what is already understood masked."""
+    spans = [(mark.start, mark.end) for mark in block.marks if mark.kind == "raised"]
+    for start, end in sorted({*spans, *(found.span() for found in _SUPERSCRIPT.finditer(text))}):
+        written = text[start:end].translate(PLAIN_DIGITS).strip("(), ")
+        if start and re.fullmatch(_LIST, written) and not _POWER.search(text[max(0, start - 6) : start]):
+            yield Numbered(start, end, _expanded(written))
+
+
+def glued(text: str) -> Iterator[Numbered]:
+    return (Numbered(*found.span(), _expanded(found[0])) for found in _GLUED.finditer(text))
+
+
+def spaced(text: str) -> Iterator[Numbered]:
+    """In mid-sentence, Gemini sets a citation like any other number: "declines in trust 1 and"."""
+    for found in _SPACED.finditer(text):
+        before, after = (found["before"] or "").lower(), found["after"]
+        is_object = after and after not in STOP_WORDS and before.endswith(("ed", "ing", "s")) and after.endswith("s")
+        is_range = re.match(r" (?:to|or|and|in) \d", text[found.end(2) : found.end(2) + 6])
+        is_counting = before in _COUNTING and (found["before"] != "US" or after in _COUNTED)
+        if not (is_counting or after in _COUNTED or is_object or is_range):
+            yield Numbered(*found.span(2), _expanded(found[2]))
+
+
+def _expanded(written: str) -> list[str]:
+    """Nothing for what cannot be a citation, such as the interval [0, 1]."""
+    numbers: list[int] = []
+    for first, last in re.findall(r"(\d+)(?: ?[–—-]+ ?(\d+))?", written):
+        if not 0 < int(first) <= int(last or first) <= int(first) + 200:
+            return []
+        numbers += range(int(first), int(last or first) + 1)
+    return list(map(str, dict.fromkeys(numbers)))

@@ -1,0 +1,47 @@
+"""Renders the web page and the HTML report. Each is one file, with its style and script inside, that loads nothing."""
+
+import base64
+import functools
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from citeproof_core.links import host_of
+from citeproof_gadget.scripts import colours
+
+_FOLDER = Path(__file__).parent
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_FOLDER),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+TEMPLATES.filters["host"] = lambda url: host_of(url).removeprefix("www.")
+TEMPLATES.tests["web"] = lambda url: bool(url) and url.lower().startswith(("http://", "https://"))
+
+
+def render(template: str, **values: Any) -> str:
+    page = TEMPLATES.get_template(f"{template}.html.j2").render(**_inlined(), **values)
+    return page.encode(errors="replace").decode()
+
+
+def macro(template: str, name: str) -> Any:
+    return getattr(TEMPLATES.get_template(f"{template}.html.j2").module, name)
+
+
+@functools.cache
+def _inlined() -> dict[str, str]:
+    style = colours() + (_FOLDER / "style.css").read_text(encoding="utf-8")
+    script = (_FOLDER / "script.js").read_text(encoding="utf-8")
+    allowed = [
+        f"'sha256-{base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()}'" for each in (style, script)
+    ]
+    policy = (
+        "default-src 'none'; img-src data:; connect-src 'self'; base-uri 'none'; form-action "
+        "'self'; style-src {}; script-src {}"
+    )
+    return {"style": Markup(style), "script": Markup(script), "policy": policy.format(*allowed)}

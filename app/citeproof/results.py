@@ -1,0 +1,105 @@
+"""What the Python API returns, and what every report of a document is made from."""
+
+from pydantic import BaseModel
+
+from citeproof_core.values import Claim, Finding, Part, Passage, Verdict
+
+_NOTICES = {
+    "archive_today": "The link leads to archive.today, which is never fetched.",
+    "doi_not_found": "The DOI does not exist.",
+    "doi_mismatch": "The DOI belongs to a different title: “{}”.",
+    "looked_up": "The reference was matched to the record “{}”.",
+    "retracted": "This paper has been retracted.",
+}
+
+
+class ClaimCitation(BaseModel):
+    """A claim and the source that it cites."""
+
+    claim_text: str
+    original_context: str = ""
+    citation_url: str | None = None
+    citation_ref: str | None = None  # the marker, such as [3]
+    reference: str = ""  # the words of its footnote or entry
+    line: int | None = None
+    page: int | None = None
+
+    @property
+    def has_url(self) -> bool:
+        return self.citation_url is not None
+
+
+class SourceContent(BaseModel):
+    """A source's text, or in `fetch_status` why there is none."""
+
+    url: str
+    content: str | None = None
+    fetch_status: str = "pending"
+
+
+class VerificationResult(BaseModel):
+    """The result for one citation."""
+
+    claim: ClaimCitation
+    verdict: Verdict
+    confidence: float  # in the verdict, from 0 to 1
+    explanation: str
+    source_quote: str | None = None  # always words of the source
+    reason: str | None = None
+    together: Verdict | None = None  # for adjacent citations, the verdict on all their sources as one
+    parts: list[Part] = []
+    evidence: list[Passage] = []  # the quotes, or else the closest passages
+    notices: list[str] = []
+    judge: str | None = None
+    tokens_in: int = 0
+    tokens_out: int = 0
+
+
+def cited(claim: Claim, line: int | None = None, page: int | None = None) -> ClaimCitation:
+    return ClaimCitation(
+        claim_text=claim.claim,
+        original_context=f"{claim.context} {claim.text}".strip(),
+        citation_url=next(iter(claim.urls), None),
+        citation_ref=f"[{claim.label}]" if claim.label else None,
+        reference=claim.citation,
+        line=line,
+        page=page,
+    )
+
+
+def result_of(finding: Finding, claim: ClaimCitation, together: Finding | None = None) -> VerificationResult:
+    found = next((source.url for source in finding.sources if source.url), None)
+    return VerificationResult(
+        claim=claim.model_copy(update={"citation_url": claim.citation_url or found}),
+        verdict=finding.verdict,
+        confidence=_confidence(finding),
+        explanation=explanation_of(finding),
+        source_quote=max((each.text for each in finding.evidence), key=len) if finding.quoted else None,
+        reason=finding.reason,
+        together=together.verdict if together else None,
+        parts=list(finding.parts),
+        evidence=list(finding.evidence),
+        notices=notices_of(finding),
+        judge=finding.judge,
+        tokens_in=finding.tokens_in,
+        tokens_out=finding.tokens_out,
+    )
+
+
+def explanation_of(finding: Finding) -> str:
+    status = (
+        finding.sources[0].http_status if finding.sources and finding.verdict is Verdict.SOURCE_UNAVAILABLE else None
+    )
+    return finding.explanation + (f" (HTTP {status})" if status and status >= 400 else "")
+
+
+def notices_of(finding: Finding) -> list[str]:
+    named = (notice.partition(": ") for source in finding.sources for notice in source.notices)
+    return list(dict.fromkeys([*(_NOTICES[name].format(detail) for name, _, detail in named), *finding.notices]))
+
+
+def _confidence(finding: Finding) -> float:
+    if finding.verdict in (Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE, Verdict.ERROR):
+        return float(finding.verdict is Verdict.SOURCE_UNAVAILABLE)
+    chance = 0.5 if finding.p_supported is None else finding.p_supported
+    return round(chance if finding.verdict is Verdict.SUPPORTED else 1 - chance, 2)

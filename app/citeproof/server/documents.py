@@ -1,0 +1,63 @@
+"""`/verify/document`, `/verify/claim` and `/health`, as Citation Verifier has them. Errors are `{detail}`."""
+
+import time
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import BaseModel, Field
+
+from citeproof import __version__
+from citeproof.api import check_claim
+from citeproof.documents.checking import Checked, verifier_for
+from citeproof.endpoints import for_model
+from citeproof.reports.documents import Report, record
+from citeproof.results import SourceContent
+from citeproof.server.uploads import Submission, described, submitted
+from citeproof.wiring import Wiring
+from citeproof_core.values import Verdict
+from citeproof_core.verifier import LONGEST_CLAIM
+
+
+class DocumentQuestion(Submission):
+    model: Annotated[str, Field(max_length=200)] | None = None
+    use_rag: bool = True
+
+
+class ClaimQuestion(BaseModel):
+    claim: Annotated[str, Field(max_length=LONGEST_CLAIM, pattern=r"[^\W_]")]
+    source_url: Annotated[str, Field(max_length=8000, pattern=r"\S")]
+    model: Annotated[str, Field(max_length=200)] | None = None
+
+
+def document_routes(wiring: Wiring) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "healthy", "version": __version__, "timestamp": datetime.now(UTC).isoformat()}
+
+    @router.post("/verify/document", openapi_extra=described(DocumentQuestion))
+    async def verify_document(request: Request) -> dict[str, Any]:
+        """Check every citation of a URL, a text or an uploaded file."""
+        started = time.monotonic()
+        question, document = await submitted(request, DocumentQuestion, wiring)
+        choice, checked = for_model(wiring.settings, question.model), Checked(document)
+        verifier = verifier_for(wiring, wiring.judge_at(choice.endpoint), "auto" if question.use_rag else "words")
+        async for _ in checked.run(verifier):
+            pass
+        return Report([checked], choice.notices).data() | {
+            "processing_time_seconds": round(time.monotonic() - started, 2)
+        }
+
+    @router.post("/verify/claim")
+    async def verify_claim(question: ClaimQuestion) -> dict[str, Any]:
+        """Does the source support the claim? One that cannot be read is a 200 with `source_unavailable`."""
+        choice = for_model(wiring.settings, question.model)
+        verifier = verifier_for(wiring, wiring.judge_at(choice.endpoint))
+        result = await check_claim(question.claim, SourceContent(url=question.source_url.strip()), verifier)
+        if result.verdict is Verdict.ERROR:
+            raise HTTPException(502, result.explanation)
+        return record(result) | {"notices": list(dict.fromkeys([*result.notices, *choice.notices]))}
+
+    return router

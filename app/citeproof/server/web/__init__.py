@@ -1,0 +1,1 @@
+"""The web page: stored runs, the work on them, and their routes."""

@@ -1,0 +1,165 @@
+"""The web page's routes. A run belongs to the browser that started it; to any other it does not exist."""
+
+import asyncio
+import hashlib
+import mimetypes
+import secrets
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, HTTPException, Path, Request
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+
+from citeproof.documents.values import SUFFIXES
+from citeproof.endpoints import offered
+from citeproof.pages import render
+from citeproof.pages.sheet import sheet
+from citeproof.server.uploads import Submission, submitted
+from citeproof.server.web.modes import PLAN, Mode
+from citeproof.server.web.runs import Run, Runs
+from citeproof.server.web.worker import Worker
+from citeproof.wiring import Wiring
+from citeproof_proxy.access import LARGEST_UPLOAD
+
+_COOKIE = "citeproof_owner"
+_PRIVATE = {"cache-control": "no-store", "x-frame-options": "DENY"}
+
+
+class Order(Submission):
+    mode: str = "citations"
+    judge: str = ""
+    retrieval: Literal["auto", "embeddings", "words"] = "auto"
+    cited: bool = False
+
+
+class WebPage:
+    def __init__(self, wiring: Wiring, modes: Mapping[str, Mode]) -> None:
+        self._wiring, self._modes = wiring, modes
+        self._runs = Runs(wiring.store)
+        self._days = wiring.settings.number("CITEPROOF_KEEP_DAYS", 30 if wiring.settings.is_public else 0)
+        self.worker = Worker(self._runs, modes, wiring.settings.data_folder / "locks")
+        self.router = APIRouter(prefix="/runs", include_in_schema=False)
+        self.router.post("")(self._create)
+        self.router.get("/{run_id}")(self._show)
+        self.router.delete("/{run_id}")(self._delete)
+        self.router.get("/{run_id}/changes/{after}")(self._changes)
+        self.router.get("/{run_id}/report.{extension}")(self._download)
+        self.router.post("/{run_id}/cancel")(self._cancel)
+        self.router.post("/{run_id}/resume")(self._resume)
+        self.router.post("/{run_id}/retry/{entry}")(self._retry)
+
+    async def home(self, request: Request) -> Response:
+        token = _token(request)
+        if self._days:
+            await asyncio.to_thread(self._runs.expire, self._days)
+        runs = await asyncio.to_thread(self._runs.owned_by, _owner(token))
+        offers = {"modes": self._modes, "judges": offered(self._wiring.settings), "suffixes": SUFFIXES}
+        page = render("home", runs=runs, largest=LARGEST_UPLOAD, days=self._days, **offers)
+        return _with_cookie(HTMLResponse(page, headers=_PRIVATE), token, request)
+
+    async def _create(self, request: Request) -> Response:
+        order, document = await submitted(request, Order, self._wiring)
+        judges, token = offered(self._wiring.settings), _token(request)
+        options = order.model_dump(include={"retrieval", "cited"}) | {"judge": order.judge or next(iter(judges))}
+        if order.mode not in self._modes or options["judge"] not in judges:
+            raise HTTPException(422, "This server does not offer that mode or judge.")
+        run_id = await asyncio.to_thread(self._runs.create, _owner(token), order.mode, document, options)
+        self.worker.start(run_id)
+        return _with_cookie(JSONResponse({"url": f"/runs/{run_id}"}, 201), token, request)
+
+    async def _show(self, run_id: str, request: Request) -> Response:
+        run = await self._whole(run_id, request)
+        mode = self._modes[run.mode]
+
+        def page() -> str:
+            entries = mode.entries(run)
+            shown = {"sheets": [(run.document, sheet(run.document, entries, mode.looks))], "entries": entries}
+            return render(
+                "run",
+                run=run,
+                title=run.name,
+                looks=mode.looks,
+                formats=mode.formats,
+                remarks=mode.remarks(run),
+                **shown,
+            )
+
+        return HTMLResponse(await asyncio.to_thread(page), headers=_PRIVATE)
+
+    async def _changes(self, run_id: str, after: Annotated[int, Path(ge=0, lt=2**62)], request: Request) -> Response:
+        head = await self._head(run_id, request)  # before the results, so that "done" comes with the last of them
+        if head.state == "running":
+            self.worker.start(run_id)  # its process may have died
+        keys = await asyncio.to_thread(self._runs.changed, run_id, after)
+        news: dict[str, Any] = {"state": head.state, "problem": head.problem, "reload": PLAN in keys, "cards": {}}
+        if keys or head.state != "running":
+            run, mode = await self._whole(run_id, request), self._modes[head.mode]
+            news["cards"] = {each.key: each.card for each in await asyncio.to_thread(mode.entries, run, keys)}
+            news["remarks"] = await asyncio.to_thread(mode.remarks, run) if head.state != "running" else None
+        return JSONResponse(news | {"seen": max(keys.values(), default=after)}, headers=_PRIVATE)
+
+    async def _download(self, run_id: str, extension: str, request: Request) -> Response:
+        run = await self._whole(run_id, request)
+        if extension not in self._modes[run.mode].formats:
+            raise HTTPException(404, "There is no such format.")
+        name, content = await asyncio.to_thread(self._modes[run.mode].report, run, extension)
+        return attachment(name, content)
+
+    async def _cancel(self, run_id: str, request: Request) -> None:
+        await self._head(run_id, request)
+        await asyncio.to_thread(self._runs.move, run_id, ("running",), "cancelled")
+        await self.worker.stop(run_id)
+
+    async def _resume(self, run_id: str, request: Request) -> None:
+        await self._head(run_id, request)
+        await asyncio.to_thread(self._runs.move, run_id, ("cancelled", "failed"), "running")
+        self.worker.start(run_id)
+
+    async def _retry(self, run_id: str, entry: str, request: Request) -> None:
+        await self.worker.retry(await self._whole(run_id, request), entry)
+
+    async def _delete(self, run_id: str, request: Request) -> None:
+        await self._head(run_id, request)
+        await self.worker.stop(run_id)
+        await asyncio.to_thread(self._runs.delete, run_id)
+
+    async def _head(self, run_id: str, request: Request) -> Run:
+        return _found(await asyncio.to_thread(self._runs.head, run_id, _owner(_token(request))))
+
+    async def _whole(self, run_id: str, request: Request) -> Run:
+        await self._head(run_id, request)
+        return _found(await asyncio.to_thread(self._runs.whole, run_id))
+
+
+def attachment(name: str, content: bytes) -> Response:
+    plain = "".join(char if char.isascii() and (char.isalnum() or char in "._-") else "_" for char in name)
+    disposition = f'attachment; filename="{plain}"' + f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}" * (
+        plain != name
+    )
+    return Response(
+        content,
+        headers=_PRIVATE | {"content-disposition": disposition},
+        media_type=mimetypes.guess_type(plain)[0] or "text/markdown",
+    )
+
+
+def _found(run: Run | None) -> Run:
+    if run is None:
+        raise HTTPException(404, "There is no such run. It may have been deleted, or started in another browser.")
+    return run
+
+
+def _token(request: Request) -> str:
+    given = request.cookies.get(_COOKIE, "")
+    return given if len(given) == 64 and given.isascii() and given.isalnum() else secrets.token_hex(32)
+
+
+def _owner(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _with_cookie(response: Response, token: str, request: Request) -> Response:
+    is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    response.set_cookie(_COOKIE, token, max_age=400 * 86_400, httponly=True, samesite="lax", secure=is_secure)
+    return response

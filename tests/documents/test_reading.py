@@ -1,0 +1,211 @@
+import gzip
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate
+
+from benchmark.citations import RECIPES, compare
+from citeproof.documents.claims import parse
+from citeproof.documents.values import File
+from tests.support.needs import shared_data
+from tests.support.pdfs import SCAN, pdf
+from tests.support.word import docx
+
+SITE = "https://s.example/"
+TEXT = re.sub(r"(?<!\w)@", SITE, Path(__file__).with_name("cases.txt").read_text(encoding="utf-8"))
+CASES = dict(case.split("\n", 1) for case in TEXT.split("\n=== ")[1:])
+
+
+def read(name, data, **options):
+    return parse(File(name, data.encode() if isinstance(data, str) else data), **options)
+
+
+def found(document):
+    return [
+        (c.label, c.claim, c.urls[0] if c.urls else c.citation) for c in (each.claim for each in document.citations)
+    ]
+
+
+def typeset(*paragraphs):
+    file, style = io.BytesIO(), getSampleStyleSheet()["BodyText"]
+    SimpleDocTemplate(file).build([Paragraph(text, style) if text else PageBreak() for text in paragraphs])
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(name):
+    text, *lines = CASES[name].split("\n-> ")
+    expected = [tuple(part.strip() for part in line.strip().rsplit("|", 2)) for line in lines]
+    actual = found(read(name, text))
+    assert [each[:2] for each in actual] == [each[:2] for each in expected]
+    for (_, _, reference), (_, _, wanted) in zip(actual, expected, strict=True):
+        assert reference == wanted or (wanted[:1].isupper() and reference.startswith(wanted))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_files_as_windows_saves_them(encoding, line_end):
+    text = f"Le café “Orm” a été fermé après la crue de 1970 [1].\n\nRéférences\n[1] {SITE}a\n"
+    saved = read("REPORT.TXT", text.replace("\n", line_end).encode(encoding))
+    assert found(saved) == [("1", "Le café “Orm” a été fermé après la crue de 1970", f"{SITE}a")]
+
+
+def test_each_claim_has_its_line():
+    text = (
+        "# Dams\n\nNo source.\nThe dam opened.[^a]\n\n```\nx\n```\n\n- One\n- The wall is "
+        f"high ({SITE}b)\n\n[^a]: {SITE}a"
+    )
+    assert [each.spot.line for each in read("a.md", text).citations] == [4, 11]
+    page = (
+        f'<html>\n<p>No source.\nThe <a href="{SITE}a">dam</a> opened.</p>\n\n<p>It is <a href="{SITE}b">high</a>.</p>'
+    )
+    assert [each.spot.line for each in read("a.html", page).citations] == [3, 5]
+
+
+def test_scope_and_groups():
+    text = f"The dam is old. The wall is high [1][2].\n\n[1] {SITE}a\n[2] {SITE}b\n[3] {SITE}c"
+    document = read("a.md", text, scope="paragraph")
+    assert [(each.claim.claim, each.claim.group) for each in document.citations] == [
+        ("The dam is old. The wall is high", 0)
+    ] * 2
+    assert document.uncited == (f"{SITE}c",)
+
+
+def test_a_pages_relative_links_are_resolved():
+    file = File("x", b'<p>The dam <a href="../a">opened in 1968</a>.</p>', f"{SITE}news/dam", "text/html")
+    assert found(parse(file)) == [("opened in 1968", "The dam opened in 1968.", f"{SITE}a")]
+
+
+def test_word():
+    field = '<w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText> HYPERLINK "https://s.example/e" </w:instrText>'
+    field += (
+        '<w:fldChar w:fldCharType="separate"/></w:r><w:r><w:t>slow</w:t></w:r><w:r><w:fldChar w:fldCharType="end"/>'
+    )
+    raw = f"<w:p><w:r><w:lastRenderedPageBreak/><w:t>The river is </w:t>{field}</w:r><w:r><w:t>.</w:t></w:r>"
+    raw += "<w:del><w:r><w:t>Gone (https://s.example/gone).</w:t></w:r></w:del></w:p>"
+    data = docx(
+        "The dam opened in 1968.{f1} The wall is high.{f2} It is grey.{f3}",
+        f"The lake is deep.{{e1}} The fish {{{SITE}d|have returned}}.",
+        footnotes=[f"Olin, {{{SITE}a|The dam}}", "Ibid., p. 4.", "This is a matter of taste."],
+        endnotes=[f"{SITE}c"],
+        raw=raw,
+    )
+    document = read("a.docx", data)
+    assert found(document) == [
+        ("1", "The dam opened in 1968.", f"{SITE}a"),
+        ("2", "The wall is high.", f"{SITE}a"),
+        ("e1", "The lake is deep.", f"{SITE}c"),
+        ("have returned", "The fish have returned.", f"{SITE}d"),
+        ("slow", "The river is slow.", f"{SITE}e"),
+    ]
+    assert [each.claim.label for each in document.markers if each.claim.kind == "note"] == ["3"]
+    assert [(each.spot.line, each.spot.page) for each in document.citations[1::3]] == [(1, 1), (3, 2)]
+    raised = docx("The dam opened in 1968.{^1}", "References", f"1. {SITE}a")
+    assert found(read("a.docx", raised)) == [("1", "The dam opened in 1968.", f"{SITE}a")]
+
+
+def test_pdf_links_superscripts_and_wrapped_addresses():
+    long = f"{SITE}{'a-very-long-address/' * 8}end"
+    filler = "Nothing in this sentence has any source, and it only serves to fill the line. "
+    data = typeset(
+        f'{filler}The dam <a href="{SITE}a">opened in the spring of 1968</a>, after seven years. {filler}',
+        None,
+        f"{filler}The wall is 142 metres high.<super>1</super> The lake covers 40 "
+        "km<super>2</super> in all.<super>2</super>",
+        "References",
+        f"1. {long}",
+        f"2. Olin M. The lake. Dams. 2020;4:1-9. {SITE}c",
+    )
+    document = read("a.pdf", data)
+    assert found(document) == [
+        ("opened in the spring of 1968", "The dam opened in the spring of 1968, after seven years.", f"{SITE}a"),
+        ("1", "The wall is 142 metres high.", long),
+        ("2", "The lake covers 40 km2 in all.", f"{SITE}c"),
+    ]
+    assert [each.spot.page for each in document.citations] == [1, 2, 2]
+
+
+def test_pdf_columns_are_read_in_order_past_running_heads():
+    left = [
+        "The first column of this page goes on",
+        "for several lines without any source,",
+        "and then tells us that the dam was",
+    ]
+    right = [
+        "opened in the spring of the year 1968",
+        "[1]. The second column then says that",
+        "the wall of the dam, which is made of",
+    ]
+    head = [(50, 810, "Journal of Dams 4"), (290, 30, "7")]
+    first = [(x, 700 - 12 * at, line) for at in range(3) for x, line in ((50, left[at]), (300, right[at]))]
+    second = [
+        (50, 700, "stone, is 142 metres high [2]."),
+        (50, 650, "References"),
+        (50, 630, f"[1] {SITE}a"),
+        (50, 618, f"[2] {SITE}b"),
+    ]
+    claims = [claim for _, claim, _ in found(read("a.pdf", pdf(head + first, head + second)))]
+    assert claims == [
+        " ".join([*left, right[0]]),
+        "The second column then says that the wall of the dam, which is made of stone, is 142 metres high",
+    ]
+
+
+def test_scanned_pages_are_named():
+    document = read("a.pdf", pdf([(50, 700, f"The dam opened in the spring of 1968 ({SITE}a).")], SCAN))
+    assert len(document.citations) == 1
+    assert document.notices == ("These pages are pictures without text, and were not read: 2.",)
+
+
+def zipped(name, data):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause", "words"),
+    [
+        ("a.md", lambda: b"", "empty", "empty"),
+        ("a.html", lambda: b"<html><body> </body></html>", "empty", "empty"),
+        ("a.docx", lambda: docx(""), "empty", "empty"),
+        ("a.pdf", lambda: pdf([(50, 700, "Secret")], encrypt="word"), "encrypted", "encrypted"),
+        ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted", "encrypted"),
+        ("a.pdf", lambda: pdf(SCAN, SCAN), "scanned", "scanned"),
+        ("a.pdf", lambda: pdf([(50, 700, "Cut")])[:300], "corrupt", "corrupt"),
+        ("a.pdf", lambda: b"Not a PDF at all", "corrupt", "corrupt"),
+        ("a.docx", lambda: docx("Cut")[:200], "corrupt", "corrupt"),
+        ("a.docx", lambda: zipped("word/document.xml", "<a><b>"), "corrupt", "corrupt"),
+        ("a.xlsx", lambda: zipped("xl/workbook.xml", "<a/>"), "unsupported", "not a Word document"),
+        ("a.doc", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "unsupported", ".docx"),
+        ("a.md", lambda: gzip.compress(bytes(range(256)) * 9), "unsupported", "not supported"),
+        ("a.docx", lambda: zipped("word/document.xml", b" " * 100_000_001), "too_large", "100 MB"),
+        ("a.html", lambda: b"<div>" * 5000 + b"Deep</div>", "too_large", "nested"),
+        ("a.md", lambda: b"Claim [1-200]. " * 101, "too_large", "20,000 citations"),
+    ],
+)
+def test_a_file_that_cannot_be_read_gets_its_cause(name, make, cause, words):
+    failure = read(name, make())
+    assert failure.cause == cause
+    assert words in failure.message
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_real_documents(name):
+    expected, missed, _ = compare(shared_data("documents") / name)
+    assert expected > 5
+    assert len(missed) <= expected / 100
+
+
+@pytest.mark.parametrize(
+    ("opening", "needs_backing"),
+    [("According to a recent study, ", False), ("Other good sources estimate ", False), ("According to Olin, ", True)],
+)
+def test_words_that_only_announce_a_source_need_no_backing(opening, needs_backing):
+    claim = read("a.md", f"{opening}the dam is old ({SITE}a).").citations[0].claim
+    assert (claim.claim, claim.text) == (f"{opening}the dam is old", f"{opening * needs_backing}the dam is old")
