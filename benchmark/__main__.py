@@ -13,6 +13,7 @@ from benchmark import catalogue, citations, claims, evidence, extract, fit, metr
 from citeproof.cli import options
 from citeproof.cli.output import say
 from citeproof.compare import compare_runs, write_comparison
+from citeproof.files import write_whole
 from citeproof.local.scoring import WEIGHTS_FILE, Weights
 from citeproof.runs import read_rows
 from citeproof.settings import Settings
@@ -50,7 +51,7 @@ def extract_dataset(
     async def work() -> None:
         async with Wiring(Settings.load(provider="local"), unattended=True) as wiring:
             rows = await extract.extract(wanted, wiring)
-        catalogue.write_whole(out, json.dumps({"metadata": {"format": 1}, "rows": rows}, indent=1).encode())
+        write_whole(out, json.dumps({"metadata": {"format": 1}, "rows": rows}, indent=1).encode())
         for row in (row for row in rows if row["needs_manual_review"]):
             say(f"Review {row['id']}: {' '.join(row['review_reasons'])}")
         say(f"Saved {len(rows)} rows to {out}")
@@ -141,7 +142,7 @@ def fit_judge(
     weights, results = fit.fit(data, repeats)
     for name, rows in results.items():
         lines = "".join(json.dumps(row) + "\n" for row in rows)
-        catalogue.write_whole(catalogue.RUNS / f"{name}-cross-validated.jsonl", lines.encode())
+        write_whole(catalogue.RUNS / f"{name}-cross-validated.jsonl", lines.encode())
     print(report.summary(results))
     if save:
         fit.save(weights, WEIGHTS_FILE)
@@ -169,6 +170,14 @@ def measure_documents(folder: Folder) -> None:
     from benchmark import documents  # needs the tests' stand-ins
 
     print(citations.citations(folder), *documents.citations_speed(), sep="\n")
+
+
+@app.command("factcheck")
+def measure_factcheck(data: Data = DATA) -> None:
+    """Measure the fact check on Factcheck-GPT's claims, and time a check of 20."""
+    from benchmark import factcheck  # needs the tests' stand-ins
+
+    print(*factcheck.speed(), factcheck.accuracy(data), sep="\n")
 
 
 @app.command("claims")

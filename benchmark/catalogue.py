@@ -1,12 +1,12 @@
 """The public labelled sets: where each comes from, and how it is read."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark import datasets
 from benchmark.datasets import Row
+from citeproof.files import write_whole
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
 from citeproof_core.causes import CAUSES
@@ -47,6 +47,10 @@ SETS = {
         "expertqa/rand_val.jsonl", "chaitanyamalaviya/ExpertQA/1aa7ba81bd4c/data/lfqa/rand_val.jsonl", datasets.expertqa
     ),
 }
+# Whole claims with all their evidence; they are no rows for a judge.
+FACTCHECK_CLAIMS = Origin(
+    "factcheck-gpt/benchmark.jsonl", "yuxiaw/Factcheck-GPT/a9e6a04a953a/factcheck-GPT-benchmark.jsonl", lambda _: []
+)
 
 
 def load(name: str, folder: Path) -> list[Row]:
@@ -57,18 +61,20 @@ def load(name: str, folder: Path) -> list[Row]:
         if not Path(name).is_file():
             raise Failure("bad_input", f"{name} is neither a file nor one of: edits, {', '.join(SETS)}.")
         return datasets.source_verifier(Path(name))
-    if path := _find(SETS[name], folder):
-        return SETS[name].read(path)
-    raise Failure(
-        "bad_input", f"{folder} has no {SETS[name].file}. Run `python -m benchmark download`, or give --data."
-    )
+    return SETS[name].read(path_of(SETS[name], folder))
+
+
+def path_of(origin: Origin, folder: Path) -> Path:
+    if path := _find(origin, folder):
+        return path
+    raise Failure("bad_input", f"{folder} has no {origin.file}. Run `python -m benchmark download`, or give --data.")
 
 
 async def download(folder: Path, host: str = GITHUB) -> list[Path]:
     """Fetch the sets that the folder lacks."""
     saved = []
     async with Wiring(Settings.load(provider="local")) as wiring:
-        for origin in (each for each in SETS.values() if not _find(each, folder)):
+        for origin in (each for each in (*SETS.values(), FACTCHECK_CLAIMS) if not _find(each, folder)):
             try:
                 body = (await wiring.fetcher.get(f"{host}/{origin.address}")).body
             except Unavailable as error:
@@ -76,14 +82,6 @@ async def download(folder: Path, host: str = GITHUB) -> list[Path]:
             saved.append(folder / origin.file)
             write_whole(saved[-1], body)
     return saved
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A run that is killed leaves the old file or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    draft.write_bytes(data)
-    draft.replace(path)
 
 
 def _find(origin: Origin, folder: Path) -> Path | None:

@@ -22,9 +22,10 @@ from rich.progress import track
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 
-from benchmark.catalogue import RUNS, load, write_whole
+from benchmark.catalogue import RUNS, load
 from benchmark.datasets import Row
 from benchmark.run import NoSources, result_of
+from citeproof.files import write_whole
 from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
 from citeproof.local.comparison import Comparison, statements
 from citeproof.local.entailment import Entailment, Inference, word_spans
@@ -66,14 +67,7 @@ class FittedJudge:
 def fit(data: Path, repeats: int) -> tuple[Weights, dict[str, list[Record]]]:
     """The weights from all the rows, and for each scored set its out-of-fold results."""
     infer = remembered()
-    words_only = Weights({}, {}, _fit_words(load("wice-words-train", data), infer))
-    examples = []
-    for name in SHARES:
-        rows = _sample(name, load(name, data))
-        for row, compared in zip(rows, _compared(name, rows, infer), strict=True):
-            examples.append(
-                Example(name, row, [score_with(each, words_only, said).features for each, said in compared])
-            )
+    words_only, examples = _examples(list(SHARES), data, infer)
     results: dict[str, list[Record]] = {name: [] for name in SCORED}
     kinds, families = [f"{each.name} {each.row.label}" for each in examples], [each.row.family for each in examples]
     for seed in range(repeats):
@@ -85,6 +79,12 @@ def fit(data: Path, repeats: int) -> tuple[Weights, dict[str, list[Record]]]:
                 )
                 results[example.name].append(result_of(example.row, finding, LOCAL, "cross-validated", None))
     return _fit_sentences(examples, words_only), results
+
+
+def without(left_out: str, data: Path) -> FittedJudge:
+    infer = remembered()
+    words_only, examples = _examples([name for name in SHARES if name != left_out], data, infer)
+    return FittedJudge(_fit_sentences(examples, words_only), infer)
 
 
 def save(weights: Weights, path: Path) -> None:
@@ -108,6 +108,18 @@ def remembered() -> Infer:
             return Inference(float(saved["entailed"]), float(saved["contradicted"]), saved.get("states"))
 
     return infer
+
+
+def _examples(names: Sequence[str], data: Path, infer: Infer) -> tuple[Weights, list[Example]]:
+    """The word model, and the sets' rows with the features that it gives them."""
+    words_only = Weights({}, {}, _fit_words(load("wice-words-train", data), infer))
+    examples = []
+    for name in names:
+        rows = _sample(name, load(name, data))
+        for row, compared in zip(rows, _compared(name, rows, infer), strict=True):
+            features = [score_with(each, words_only, said).features for each, said in compared]
+            examples.append(Example(name, row, features))
+    return words_only, examples
 
 
 def _sample(name: str, rows: list[Row]) -> list[Row]:

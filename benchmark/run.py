@@ -10,8 +10,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from benchmark.catalogue import write_whole
 from benchmark.datasets import Row
+from citeproof.files import write_whole
 from citeproof.runs import Record
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from citeproof.factcheck.engines import ENGINES
 from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
 from citeproof_core.providers.catalogue import PROVIDERS
 from tests.support.web import Web
@@ -13,6 +14,9 @@ settings.load_profile("seeded")
 
 _KEPT = ("CITEPROOF_CHROMIUM", "CITEPROOF_LOCAL_MODEL")
 _OF_SERVICES = {name for each in PROVIDERS.values() for name in (*each.key_variables, each.url_variable)}
+_OF_SERVICES |= {name for each in ENGINES for name in (each.variable, f"{each.id.upper()}_URL")} | {
+    "SEARCH_FIXTURES_DIR"
+}
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from citeproof.files import writing
 from citeproof.reports.markdown import markdown_table
-from citeproof.reports.table import writing
 from citeproof.runs import LABELS, MEASURES, Record, label_of, read_file
 from citeproof_core.ports import Failure
 

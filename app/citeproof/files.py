@@ -1,8 +1,12 @@
-"""Reads the files that users name."""
+"""Reads and writes the files that users name."""
 
 import gzip
+import io
+import os
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from citeproof_core.ports import Failure
@@ -31,3 +35,31 @@ def read_bytes(path: Path) -> bytes:
     if len(data) > LARGEST:
         raise Failure("too_large", f"{path} is too large: the limit is {LARGEST // 1_000_000} MB.")
     return data
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[io.TextIOWrapper]:
+    """The file appears whole, or not at all."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        with explained("write", path):
+            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                yield file
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def explained(action: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Failure("io", f"Cannot {action} {path}: {error.strerror}.") from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with explained("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path) as file:
+        file.buffer.write(content)

@@ -1,7 +1,14 @@
 """Says what is wrong with JSON that a user gave."""
 
-from pydantic import ValidationError
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 
-def problems(error: ValidationError) -> str:
+class Invalid(Protocol):
+    """pydantic's error, or FastAPI's."""
+
+    def errors(self) -> Sequence[Any]: ...
+
+
+def problems(error: Invalid) -> str:
     return "; ".join(f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors()[:5])

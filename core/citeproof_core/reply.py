@@ -18,13 +18,18 @@ _COVERAGE = 0.75
 
 def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
     """The parts and the explanation."""
-    thinking, closed, text = text.rpartition("</think>")
-    if "<think>" in text or (closed and not text.strip() and thinking):
-        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
-    answer = _last_answer(text) if is_shallow(text) else {}
+    answer = answer_with(text, "parts")
     if not isinstance(answer.get("parts"), list) or not answer["parts"]:
         raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
     return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+
+
+def answer_with(text: str, field: str) -> dict[str, Any]:
+    """The JSON object that has this field; empty if there is none."""
+    thinking, closed, text = text.rpartition("</think>")
+    if "<think>" in text or (closed and not text.strip() and thinking):
+        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
+    return _last_answer(text, field) if is_shallow(text) else {}
 
 
 def is_shallow(text: str) -> bool:
@@ -42,8 +47,8 @@ def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:
     return list(dict.fromkeys(word for word in WORD.findall(claim.text) if missing.intersection(terms(word))))
 
 
-def _last_answer(text: str) -> dict[str, Any]:
-    """The last object with parts: a wordy model may restate the format, or draft, before it answers."""
+def _last_answer(text: str, field: str) -> dict[str, Any]:
+    """The last such object: a wordy model may restate the format, or draft, before it answers."""
     decoder = json.JSONDecoder(strict=False)
     answer: dict[str, Any] = {}
     position = 0
@@ -54,11 +59,11 @@ def _last_answer(text: str) -> dict[str, Any]:
             found, position = decoder.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
             position = opening.end()
-            if text.startswith('parts"', position):
+            if text.startswith(f'{field}"', position):
                 answer = {}  # a draft does not stand in for a broken final answer
         else:
             found = {key.lower(): value for key, value in found.items()}
-            answer = found if "parts" in found else answer
+            answer = found if field in found else answer
     return answer
 
 

@@ -55,7 +55,7 @@ class Claim:
     text: str
     marker: str | None = None
     label: str = ""
-    kind: Literal["citation", "note"] = "citation"
+    kind: Literal["citation", "note", "uncited"] = "citation"  # the last is a "citation needed" tag
     citation: str = ""
     works: tuple[Work, ...] = ()
     group: int | None = None  # shared by adjacent citation markers: the position of the first among all markers
@@ -193,3 +193,21 @@ class Finding:
     tokens_in: int = 0
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A page that backs a claim, and could be cited for it."""
+
+    url: str
+    title: str
+    quote: str
+    publisher: str | None = None
+    published: str | None = None
+
+
+@dataclass(frozen=True)
+class Leads:
+    found: tuple[Lead, ...] = ()
+    is_disputed: bool = False  # whether some page says otherwise
+    problem: str | None = None  # why the search or the judge failed

@@ -4,6 +4,8 @@ import re
 from datetime import date
 from urllib.parse import quote
 
+from citeproof_core.links import host_of
+from citeproof_core.values import Lead
 from citeproof_core.words import MONTHS
 
 # Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
@@ -26,10 +28,23 @@ def one_line(text: str) -> str:
 def external_link(url: str, label: str) -> str:
     if not re.match(r"https?://", url, re.I):
         return escape(label)
-    address = (
-        quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
-    )
-    return f"[{address} {escape(label)}]"
+    return f"[{_address(url)} {escape(label)}]"
+
+
+def cite_web(lead: Lead, today: date) -> str:
+    published = re.match(r"\d{4}-\d\d-\d\d", lead.published or "")
+    fields = {
+        "url": _address(lead.url),
+        "title": escape(lead.title),
+        "website": escape(lead.publisher or host_of(lead.url).removeprefix("www.")),
+        "date": published[0] if published else "",
+        "access-date": today.isoformat(),
+    }
+    return "{{cite web" + "".join(f" |{name}={value}" for name, value in fields.items() if value) + "}}"
+
+
+def _address(url: str) -> str:
+    return quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
 
 
 def internal_link(title: str, anchor: str | None, label: str) -> str:

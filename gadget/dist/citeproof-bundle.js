@@ -206,7 +206,7 @@ function start(setup, firstMarker, bundle) {
 		proxyHelp: (isNeeded) => (isNeeded ? showProxyHelp() : notice.dataset.about && notice.replaceChildren())
 	});
 	document.addEventListener('click', (event) => {
-		const marker = event.target.closest(bundle.markerSelector);
+		const marker = event.target.closest(`${bundle.markerSelector}, [data-citeproof-tag]`);
 		if (!marker || frame.hidden || event.ctrlKey || event.metaKey || event.shiftKey || marker.closest('.ve-ce-surface')) {
 			return;
 		}
@@ -377,6 +377,12 @@ messages: {
   "scope-paragraph": "Alles seit dem vorigen Beleg",
   "scope-sentence": "Nur der letzte Satz",
   "seconds-left": "noch etwa $1 s",
+  "seek": "Beleg suchen",
+  "seek-caution": "Lies die Seite und prüfe ihre Zuverlässigkeit, bevor du sie zitierst.",
+  "seek-count": "Gefundene Seiten, die diese Aussage belegen: $1",
+  "seek-disputed": "Eine Seite sagt etwas anderes. Die Aussage könnte falsch sein.",
+  "seek-privacy": "Die Aussage wird über den Proxy an eine Suchmaschine gesendet. Wikipedia und ihre Spiegel bleiben außen vor.",
+  "seek-waiting": "Das Web wird durchsucht, die Seiten werden gelesen …",
   "settings": "Einstellungen",
   "settings-bad-proxy": "Die Adresse des Proxys sollte aussehen wie http://localhost:8765.",
   "settings-forget-key": "Schlüssel entfernen",
@@ -400,6 +406,7 @@ messages: {
   "title": "Quellen prüfen",
   "together": "$1 gemeinsam: $2",
   "unchecked": "Nicht geprüft",
+  "uncited": "Für diese Aussage fehlt laut Markierung ein Beleg.",
   "unknown-marker": "Dieser Beleg kam nach dem Lesen der Seite hinzu. Lade sie neu, um ihn zu prüfen.",
   "update-newer": "Der Proxy hat ein neueres Helferlein ($1). Führe citeproof install erneut aus oder bitte den Betreuer deiner Kopie darum.",
   "update-other": "Der Proxy hat einen anderen, vielleicht neueren Stand dieses Helferleins. citeproof install gleicht beide an.",
@@ -565,6 +572,12 @@ messages: {
   "scope-paragraph": "Everything since the previous citation",
   "scope-sentence": "Only the last sentence",
   "seconds-left": "about $1 s left",
+  "seek": "Find a source",
+  "seek-caution": "Read a page, and judge its reliability, before you cite it.",
+  "seek-count": "Pages found that back this claim: $1",
+  "seek-disputed": "Some page says otherwise. The claim may be wrong.",
+  "seek-privacy": "This sends the claim through the proxy to a web search service. Wikipedia and its mirrors are left out.",
+  "seek-waiting": "Searching the web and reading the pages…",
   "settings": "Settings",
   "settings-bad-proxy": "The proxy\u0027s address should look like http://localhost:8765.",
   "settings-forget-key": "Remove the key",
@@ -588,6 +601,7 @@ messages: {
   "title": "Verify sources",
   "together": "$1 together: $2",
   "unchecked": "Not checked",
+  "uncited": "This claim is tagged as needing a citation.",
   "unknown-marker": "This citation was added after the page was read. Reload the page to check it.",
   "update-newer": "The proxy has a newer gadget ($1). Run citeproof install again, or ask the maintainer of your copy to.",
   "update-other": "The proxy has another build of this gadget, which may be newer. citeproof install brings them into step.",
@@ -753,6 +767,12 @@ messages: {
   "scope-paragraph": "Todo desde la referencia anterior",
   "scope-sentence": "Solo la última oración",
   "seconds-left": "quedan unos $1 s",
+  "seek": "Buscar una fuente",
+  "seek-caution": "Lee la página y valora su fiabilidad antes de citarla.",
+  "seek-count": "Páginas encontradas que respaldan esta afirmación: $1",
+  "seek-disputed": "Alguna página dice lo contrario. La afirmación puede ser errónea.",
+  "seek-privacy": "La afirmación se envía a través del proxy a un buscador. Se excluyen Wikipedia y sus réplicas.",
+  "seek-waiting": "Buscando en la web y leyendo las páginas…",
   "settings": "Ajustes",
   "settings-bad-proxy": "La dirección del proxy debe parecerse a http://localhost:8765.",
   "settings-forget-key": "Quitar la clave",
@@ -776,6 +796,7 @@ messages: {
   "title": "Verificar fuentes",
   "together": "$1 en conjunto: $2",
   "unchecked": "Sin comprobar",
+  "uncited": "Esta afirmación está marcada como pendiente de cita.",
   "unknown-marker": "Esta referencia se añadió después de leer la página. Recarga para comprobarla.",
   "update-newer": "El proxy tiene un accesorio más reciente ($1). Ejecuta de nuevo citeproof install o pídeselo a quien mantiene tu copia.",
   "update-other": "El proxy tiene otra compilación de este accesorio, quizá más reciente. citeproof install las iguala.",
@@ -941,6 +962,12 @@ messages: {
   "scope-paragraph": "Tout depuis la référence précédente",
   "scope-sentence": "Seulement la dernière phrase",
   "seconds-left": "encore $1 s environ",
+  "seek": "Trouver une source",
+  "seek-caution": "Lisez la page et jugez de sa fiabilité avant de la citer.",
+  "seek-count": "Pages trouvées qui confirment cette affirmation : $1",
+  "seek-disputed": "Une page dit le contraire. L’affirmation est peut-être fausse.",
+  "seek-privacy": "L’affirmation est envoyée par le proxy à un moteur de recherche. Wikipédia et ses miroirs sont exclus.",
+  "seek-waiting": "Recherche sur le Web et lecture des pages…",
   "settings": "Paramètres",
   "settings-bad-proxy": "L’adresse du proxy doit ressembler à http://localhost:8765.",
   "settings-forget-key": "Supprimer la clé",
@@ -964,6 +991,7 @@ messages: {
   "title": "Vérifier les sources",
   "together": "$1 ensemble : $2",
   "unchecked": "Non vérifié",
+  "uncited": "Une référence est demandée pour cette affirmation.",
   "unknown-marker": "Cette référence a été ajoutée après la lecture de la page. Rechargez pour la vérifier.",
   "update-newer": "Le proxy a un gadget plus récent ($1). Relancez citeproof install, ou demandez-le au responsable de votre copie.",
   "update-other": "Le proxy a une autre variante de ce gadget, peut-être plus récente. citeproof install les accorde.",
@@ -1129,6 +1157,12 @@ messages: {
   "scope-paragraph": "הכול מאז ההערה הקודמת",
   "scope-sentence": "רק המשפט האחרון",
   "seconds-left": "נותרו כ־$1 שנ׳",
+  "seek": "חיפוש מקור",
+  "seek-caution": "לפני ציטוט של דף יש לקרוא אותו ולבדוק את אמינותו.",
+  "seek-count": "דפים שנמצאו ותומכים בטענה: $1",
+  "seek-disputed": "אחד הדפים אומר אחרת. ייתכן שהטענה שגויה.",
+  "seek-privacy": "הטענה תישלח דרך הפרוקסי לשירות חיפוש. ויקיפדיה והעתקיה אינם נכללים.",
+  "seek-waiting": "מתבצעים חיפוש ברשת וקריאת הדפים…",
   "settings": "הגדרות",
   "settings-bad-proxy": "כתובת הפרוקסי צריכה להיראות כמו http://localhost:8765.",
   "settings-forget-key": "הסרת המפתח",
@@ -1152,6 +1186,7 @@ messages: {
   "title": "אימות מקורות",
   "together": "$1 יחד: $2",
   "unchecked": "לא נבדק",
+  "uncited": "הטענה הזאת מסומנת כדורשת מקור.",
   "unknown-marker": "ההערה נוספה אחרי קריאת הדף. יש לרענן כדי לבדוק אותה.",
   "update-newer": "לפרוקסי יש גאדג׳ט חדש יותר ($1). יש להריץ שוב citeproof install או לבקש זאת ממתחזק העותק.",
   "update-other": "לפרוקסי יש בנייה אחרת של הגאדג׳ט, אולי חדשה יותר. הפקודה citeproof install תתאים ביניהן.",
@@ -1317,6 +1352,12 @@ messages: {
   "scope-paragraph": "Всё после предыдущей сноски",
   "scope-sentence": "Только последнее предложение",
   "seconds-left": "осталось около $1 с",
+  "seek": "Найти источник",
+  "seek-caution": "Прежде чем ссылаться на страницу, прочитайте её и оцените её надёжность.",
+  "seek-count": "Найдено страниц, подтверждающих это утверждение: $1",
+  "seek-disputed": "На одной из страниц сказано иное. Возможно, утверждение неверно.",
+  "seek-privacy": "Утверждение будет отправлено через прокси поисковой службе. Википедия и её зеркала исключаются.",
+  "seek-waiting": "Идёт поиск и чтение страниц…",
   "settings": "Настройки",
   "settings-bad-proxy": "Адрес прокси должен выглядеть как http://localhost:8765.",
   "settings-forget-key": "Удалить ключ",
@@ -1340,6 +1381,7 @@ messages: {
   "title": "Проверить источники",
   "together": "$1 вместе: $2",
   "unchecked": "Не проверено",
+  "uncited": "К этому утверждению запрошен источник.",
   "unknown-marker": "Эта сноска появилась после чтения страницы. Обновите страницу, чтобы проверить её.",
   "update-newer": "У прокси есть более новый гаджет ($1). Снова выполните citeproof install или попросите об этом владельца вашей копии.",
   "update-other": "У прокси другая сборка гаджета, возможно новее. Команда citeproof install их согласует.",
@@ -1403,6 +1445,7 @@ html.citeproof-open [data-citeproof]::after {
 	color: var(--citeproof-edge); font: bold 1em/1.25 sans-serif; text-align: center; text-indent: 0; cursor: pointer;
 }
 [data-citeproof-covered] { --citeproof-edge: var(--citeproof-subtle); --citeproof-fill: var(--citeproof-panel); }
+html.citeproof-open [data-citeproof-tag] { border-radius: 2px; background: var(--citeproof-amber-fill); cursor: pointer; }
 html.citeproof-open .citeproof-current { outline: 2px solid var(--citeproof-blue); border-radius: 2px; }
 html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(70 125 235 / 28%); }
 
@@ -1497,6 +1540,7 @@ html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(70 125 
 	blockquote { margin: 8px 0; padding: 4px 12px; border-inline-start: 3px solid var(--citeproof-line); background: var(--citeproof-panel); }
 	blockquote p { color: var(--citeproof-subtle); white-space: pre-line; }
 	mark { background: var(--citeproof-blue-fill); color: var(--citeproof-text); }
+	#citeproof-leads pre { font-size: 12px; }
 	#citeproof-find { margin: 12px 0; }
 	#citeproof-rating { margin: 12px -16px 0; padding: 4px 16px 12px; border-top: 1px solid var(--citeproof-line); }
 }
@@ -1607,6 +1651,7 @@ if TYPE_CHECKING:
 _SHOW_TEXT, _FOLLOWING = 4, 4
 _BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, h2, h3, h4, div"
 _NOT_WORDS = ":is(.reference, .mw-ref, .noprint, .mw-editsection, style, math)"
+_MAYBE_TAGS = "sup:not(.reference), span.noprint, .Template-Fact, .need_ref_tag"  # the worker knows which are
 # Spacing and separators differ between the page and the claim.
 _GAPS = " \\t\\n\\u00a0\\u00ad\\u2009\\u200a\\u200b\\u200e\\u200f\\u202f\\u2060\\u3000;^"
 
@@ -1621,6 +1666,8 @@ class Article:
         document, content = window.document, window.document.getElementById("mw-content-text")
         for number, marker in enumerate(content.querySelectorAll(f":is({self.marker_selector}):not([id])")):
             marker.id = f"cite_ref-citeproof-{number}"
+        for number, tag in enumerate(content.querySelectorAll(f":is({_MAYBE_TAGS}):not([id])")):
+            tag.id = f"citeproof-tag-{number}-{window.Date.now()}"
         self.markers = content.querySelectorAll(self.marker_selector)
         if not hasattr(window, "mw"):
             title = document.getElementById("firstHeading").textContent
@@ -1880,7 +1927,9 @@ class Page:
         self.on_storage()
         self.send("article", self.article.describe())
 
-    def do_ready(self, _: "Any") -> None:
+    def do_ready(self, message: "Any") -> None:
+        for tag in message.tags:
+            window.document.getElementById(tag).setAttribute("data-citeproof-tag", "")
         self.host.ready()
         self.on_marker()
 
@@ -2034,6 +2083,109 @@ class Article:
     @property
     def permalink(self) -> str | None:
         return f"{self.script}?oldid={self.revision}" if self.script and self.revision else None
+`,
+"citeproof_gadget/worker/card_actions.py": `"""What an editor can do on one citation's card."""
+
+import asyncio
+import re
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from citeproof_core import serial
+from citeproof_core.passages import passage_at
+from citeproof_core.ports import Failure
+from citeproof_core.report import comment_on
+from citeproof_core.values import Leads, Source
+from citeproof_core.wikitext import cite_web, failed_verification
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.screen import Screen
+
+_MOST_MATCHES = 8
+_LARGEST_UPLOAD = 30_000_000
+_NEARBY = 60  # claims on each side, by which the proxy tells a copy of the article
+
+
+class CardActions:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._state = screen, screen.state
+
+    def on_again(self, *_: Any) -> None:
+        self._screen.check_current(afresh=True)
+
+    def on_paste(self, _: Any, fields: dict[str, Any]) -> None:
+        async def pasted() -> Source:
+            return Source(text=fields["pasted"])
+
+        if self._state.card and fields["pasted"].strip():
+            self._screen.checks.start(self._state.card, pasted)
+
+    def on_upload(self, size: int, _: Any) -> None:
+        if (size or 0) > _LARGEST_UPLOAD:
+            self._screen.remark(self._state.say("upload-too-large", _LARGEST_UPLOAD // 1_000_000))
+        elif self._state.card:
+            self._screen.checks.start(self._state.card, self._screen.proxy().read_upload)
+
+    def on_find(self, _: Any, fields: dict[str, Any]) -> None:
+        if self._state.card:
+            self._screen.do("card", self._find(self._state.card, fields["sought"]))
+
+    def on_rate(self, rating: str, _: Any) -> None:
+        async def rate(card: Card) -> None:
+            await self._screen.checks.rate(card, rating)
+            self._screen.announce(self._state.say("rating-thanks"))
+
+        if self._state.card:
+            self._screen.do("rating", rate(self._state.card))
+
+    def on_copy_tag(self, *_: Any) -> None:
+        if self._state.card and (finding := self._state.card.finding):
+            self._screen.copy(failed_verification(comment_on(finding, self._state.write), date.today()))
+
+    def on_seek(self, *_: Any) -> None:
+        if card := self._state.card:
+            self._screen.do(f"seek {card.claim.marker}", self._seek(card))
+
+    def on_copy_citation(self, number: str, _: Any) -> None:
+        if self._state.card and (leads := self._state.card.leads):
+            self._screen.copy(cite_web(leads.found[int(number)], date.today()))
+
+    async def _seek(self, card: Card) -> None:
+        state, cards = self._state, list(self._state.results.cards.values())
+        at = cards.index(card)
+        nearby = [card.claim.context, *(each.claim.text[:2000] for each in cards[max(0, at - _NEARBY) : at + _NEARBY])]
+        sought = {"claim": card.claim.claim, "title": card.claim.title, "nearby": nearby, "cited": card.claim.urls}
+        card.leads, card.is_seeking = None, True
+        self._screen.draw()
+        try:
+            answer = await self._screen.proxy().call(
+                "/gadget/find", sought | {"embedded": state.preferences.provider == "local"}
+            )
+            card.leads = serial.from_json(Leads, answer)
+        except Failure as failure:
+            card.leads = Leads(problem=failure.message)
+        finally:
+            card.is_seeking = False
+        self._screen.announce(card.leads.problem or state.say("seek-count", len(card.leads.found)))
+
+    async def _find(self, card: Card, sought: str) -> None:
+        """A finding from before a reload has no text, so its sources are read again."""
+        await asyncio.sleep(0.15)  # more letters may be coming
+        if not card.finding or not sought.strip():
+            self._state.found = None
+            return
+        if not any(source.readable for source in card.finding.sources):
+            sources = await asyncio.gather(*map(self._screen.proxy().read, card.claim.works))
+            searched = [source for source in sources if source.readable]
+            if not searched:
+                raise Failure("no_text", self._state.say("find-no-text"))
+        else:
+            searched = list(card.finding.sources)
+        pattern = re.compile(r"\\s+".join(map(re.escape, sought.split())), re.I)
+        places = [(source, found.span()) for source in searched for found in islice(pattern.finditer(source.text), 999)]
+        first = tuple(passage_at(source, *span, surrounded=True) for source, span in places[:_MOST_MATCHES])
+        self._state.found = len(places), first
+        self._screen.announce(self._state.say("find-count", len(places)))
 `,
 "citeproof_gadget/worker/checks.py": `"""Runs the checks of one article under one set of preferences, and records what they find."""
 
@@ -2542,7 +2694,7 @@ from datetime import date
 
 from citeproof_core import serial
 from citeproof_core.causes import PASSING
-from citeproof_core.values import Claim, Finding, Passage, Verdict
+from citeproof_core.values import Claim, Finding, Leads, Passage, Verdict
 from citeproof_core.verdict import standing
 from citeproof_core.verifier import joined
 
@@ -2561,6 +2713,8 @@ class Card:
     rating: str = ""  # right, wrong, or the verdict that the reader gave instead
     waiting: str | None = None  # the message for what is being waited for
     passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
+    leads: Leads | None = None  # what "Find a source" found
+    is_seeking: bool = False
 
     @property
     def is_settled(self) -> bool:
@@ -2648,82 +2802,209 @@ class Results:
             card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
             card.finding = replace(finding, claim=card.claim, together=labels)
 `,
-"citeproof_gadget/worker/sidebar.py": `"""Turns the page's messages into changes of state, and the state into what the page draws."""
+"citeproof_gadget/worker/screen.py": `"""What the sidebar's handlers share: the state, its drawing, and the work that runs in the background."""
 
 import asyncio
-import re
 from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import replace
-from datetime import date
-from functools import partial
-from itertools import islice
 from typing import Any
 
-from citeproof_core import serial
-from citeproof_core.article.claims import extract_claims
-from citeproof_core.messages import Messages
-from citeproof_core.passages import passage_at
 from citeproof_core.ports import Failure
-from citeproof_core.report import Report, comment_on, labels_of, verdict_name
-from citeproof_core.values import Source, Verdict
-from citeproof_core.wikitext import failed_verification
-from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_core.report import comment_on, labels_of, verdict_name
+from citeproof_core.values import Verdict
+from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.checks import Checks
-from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
+from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.results import Card, Results
-from citeproof_gadget.worker.state import PAGE_LENGTH, State
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views import draw
 from citeproof_gadget.worker.views.overview import tally
 
 _REDRAW_EVERY = 0.25  # seconds, while results stream in
 _PATIENCE = 1.5  # seconds of judging before the proxy is asked what takes so long
-_MOST_MATCHES = 8
-_LARGEST_UPLOAD = 30_000_000
+
+
+class Screen:
+    def __init__(self, browser: Browser, state: State) -> None:
+        self.browser, self.state = browser, state
+        self.checks = self._new_checks()
+        self.unmarked: set[Card] = set()
+        self._redraw: asyncio.TimerHandle | None = None
+        self._chores: dict[str, asyncio.Task[None]] = {}
+
+    def renew_checks(self) -> None:
+        """After a change of settings or article."""
+        self.checks.close()
+        self.checks = self._new_checks()
+
+    def open(self, card: Card | None, draft: Preferences | None = None, *, focus: bool = True) -> None:
+        state = self.state
+        state.card, state.draft, state.found, state.copied, state.remark = card, draft, None, "", ""
+        if "card" in self._chores:
+            self._chores["card"].cancel()
+        self.browser.send(type="turn", focus=focus)
+
+    def draw(self) -> None:
+        if self._redraw:
+            self._redraw.cancel()
+        self._redraw = None
+        if not self.state.article.html:
+            return
+        marks = [self._mark(card) for card in self.unmarked if card in self.state.results.entry_of]
+        self.unmarked.clear()
+        self.browser.send(type="view", html=draw(self.state, self.checks), marks=marks)
+
+    def _mark(self, card: Card) -> list[object]:
+        """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
+        whole, own = self.state.results.entry_of[card].finding, card.finding
+        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
+        return [
+            card.claim.marker,
+            *([own.verdict, verdict_name(own, self.state.say)] if own else ["", ""]),
+            is_covered,
+        ]
+
+    def copy(self, text: str) -> None:
+        self.state.copied = text
+        self.browser.send(type="copy", text=text)
+
+    def remark(self, text: str) -> None:
+        self.state.remark = text
+        self.announce(text)
+
+    def announce(self, text: str) -> None:
+        self.browser.send(type="announce", text=text)
+
+    def do(self, kind: str, chore: Coroutine[Any, Any, None]) -> None:
+        """Run a chore in place of the last one of its kind, and draw what comes of it."""
+
+        def finish(task: "asyncio.Task[None]") -> None:
+            if not task.cancelled():
+                if (error := task.exception()) and kind == "read":
+                    self.browser.send(type="failed", text=repr(error))
+                elif error:
+                    self.remark(str(error))
+                self.draw()
+
+        if kind in self._chores:
+            self._chores[kind].cancel()
+        self._chores[kind] = asyncio.ensure_future(chore)
+        self._chores[kind].add_done_callback(finish)
+
+    def proxy(self) -> Proxy:
+        return Proxy(self.state.proxy, self.browser)
+
+    def _on_change(self, card: Card | None) -> None:
+        state, checks = self.state, self.checks
+        finding = card.finding if card else checks.halted
+        if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
+            self.browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
+        if card is None:
+            self.announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
+        else:
+            self.unmarked.update(state.results.entry_of[card].cards)
+        if card and card is state.card and finding and not card.waiting:
+            self.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+        if not checks.run or card is state.card:
+            self.draw()
+        elif self._redraw is None:
+            self._redraw = asyncio.get_running_loop().call_later(_REDRAW_EVERY, self.draw)
+
+    def _new_checks(self) -> Checks:
+        state = self.state
+        return Checks(state.article, state.results, state.preferences, self.proxy(), self.browser, self._on_change)
+
+    def watch_model(self) -> None:
+        """The embedded judge's first answer waits for its model; say so."""
+
+        async def watch() -> None:
+            with suppress(Failure):
+                stage = ""
+                while stage != "ready":
+                    await asyncio.sleep(_PATIENCE)
+                    if not (self.checks.run or (state.card and state.card.waiting)):
+                        break
+                    stage = (await self.proxy().call("/gadget/config"))["local"]
+                    state.model_stage = state.say(f"model-{stage}")
+                    self.draw()
+            state.model_stage = ""
+
+        state = self.state
+        if state.preferences.provider in ("", "local", "liftwing"):
+            self.do("model", watch())
+
+    def check_current(self, *, afresh: bool = False) -> None:
+        card = self.state.card
+        if card and card.claim.kind == "citation" and (afresh or not self.state.results.entry_of[card].is_settled):
+            self.checks.start(card, afresh=afresh)
+            self.watch_model()
+`,
+"citeproof_gadget/worker/sidebar.py": `"""Turns the page's messages into changes of state, and the state into what the page draws."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from citeproof_core import serial
+from citeproof_core.article.claims import extract_claims
+from citeproof_core.messages import Messages
+from citeproof_core.ports import Failure
+from citeproof_core.report import Report, labels_of, verdict_name
+from citeproof_core.values import Verdict
+from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.card_actions import CardActions
+from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
+from citeproof_gadget.worker.results import Results
+from citeproof_gadget.worker.screen import Screen
+from citeproof_gadget.worker.state import PAGE_LENGTH, State
 
 
 class Sidebar:
-    """A message of type "x-y" is handled by \`_on_x_y\`, which gets the message's \`value\` and the form's \`fields\`."""
+    """A message of type "x-y" is handled by \`on_x_y\`, which gets the message's \`value\` and the form's \`fields\`."""
 
     def __init__(self, browser: Browser, setup: dict[str, Any]) -> None:
         self._browser = browser
         self._setup = setup
         say = Messages(setup["messages"], setup["language"])
         self._state = State(say, say, setup["proxy"])
-        self._checks = self._new_checks()
-        self._unmarked: set[Card] = set()
-        self._redraw: asyncio.TimerHandle | None = None
-        self._chores: dict[str, asyncio.Task[None]] = {}
+        self._screen = Screen(browser, self._state)
+        self._card = CardActions(self._screen)
 
     def receive(self, message: dict[str, Any]) -> None:
-        getattr(self, f"_on_{message['type'].replace('-', '_')}")(message.get("value"), message.get("fields") or {})
-        self._draw()
+        name = f"on_{message['type'].replace('-', '_')}"
+        getattr(self._card if hasattr(self._card, name) else self, name)(
+            message.get("value"), message.get("fields") or {}
+        )
+        self._screen.draw()
 
     # The article and the settings
 
-    def _on_storage(self, storage: dict[str, str], _: Any) -> None:
+    def on_storage(self, storage: dict[str, str], _: Any) -> None:
         """At the start, and when another tab has saved settings."""
         self._use(Preferences.read(storage or {}))
 
-    def _on_article(self, page: dict[str, Any], _: Any) -> None:
+    def on_article(self, page: dict[str, Any], _: Any) -> None:
         self._state.article = article = serial.from_json(Article, page)
         self._state.write = Messages(self._setup["messages"], article.language)
-        self._do("read", self._read_article())
+        self._screen.do("read", self._read_article())
 
-    def _on_settings(self, *_: Any) -> None:
-        self._open(self._state.card, self._state.preferences)
+    def on_settings(self, *_: Any) -> None:
+        self._screen.open(self._state.card, self._state.preferences)
 
-    def _on_draft(self, _: Any, fields: dict[str, Any]) -> None:
+    def on_draft(self, _: Any, fields: dict[str, Any]) -> None:
         self._state.draft = (self._state.draft or self._state.preferences).edited(fields)
 
-    def _on_forget_key(self, _: Any, fields: dict[str, Any]) -> None:
+    def on_forget_key(self, _: Any, fields: dict[str, Any]) -> None:
         draft = (self._state.draft or self._state.preferences).edited(fields)
         self._state.draft = replace(
             draft, keys={name: key for name, key in draft.keys.items() if name != draft.provider}
         )
 
-    def _on_save(self, _: Any, fields: dict[str, Any]) -> None:
+    def on_save(self, _: Any, fields: dict[str, Any]) -> None:
         state = self._state
         state.draft = draft = (state.draft or state.preferences).edited(fields)
         if (address := proxy_address(draft.proxy) if draft.proxy else "") is None:
@@ -2735,47 +3016,47 @@ class Sidebar:
         )
         self._browser.send(type="store", key=STORAGE_KEY, text=chosen.stored())
         self._use(chosen)
-        self._announce(state.say("settings-saved"))
-        self._on_cancel()
+        self._screen.announce(state.say("settings-saved"))
+        self.on_cancel()
 
-    def _on_cancel(self, *_: Any) -> None:
-        self._open(self._state.card)
-        self._check_current()
+    def on_cancel(self, *_: Any) -> None:
+        self._screen.open(self._state.card)
+        self._screen.check_current()
 
     # One citation
 
-    def _on_choose(self, marker: str, fields: dict[str, Any]) -> None:
+    def on_choose(self, marker: str, fields: dict[str, Any]) -> None:
         state = self._state
-        self._open(state.results.cards.get(marker), focus=fields["focus"])
+        self._screen.open(state.results.cards.get(marker), focus=fields["focus"])
         state.section = fields["section"] or None
         if state.card is None:
             state.remark = state.say("unknown-marker")
             return
-        self._check_current()
+        self._screen.check_current()
         if finding := state.card.finding:
-            self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+            self._screen.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
         # After the card is drawn.
         highlight = partial(self._browser.send, type="highlight", marker=marker, text=state.card.claim.text)
         asyncio.get_running_loop().call_soon(highlight)
 
-    def _on_open(self, marker: str, _: Any) -> None:
+    def on_open(self, marker: str, _: Any) -> None:
         self._browser.send(type="choose", marker=marker)
 
-    def _on_back(self, *_: Any) -> None:
+    def on_back(self, *_: Any) -> None:
         if self._state.draft:
-            return self._on_cancel()
+            return self.on_cancel()
         card = self._state.card
-        self._open(None, focus=False)
-        self._draw()
+        self._screen.open(None, focus=False)
+        self._screen.draw()
         self._browser.send(type="leave", had_card=bool(card))
         return None
 
-    def _on_step(self, direction: str, _: Any) -> None:
+    def on_step(self, direction: str, _: Any) -> None:
         """To the next or previous problem, in the list's order."""
         state = self._state
         problems, current = state.problems(), state.card and state.results.entry_of.get(state.card)
         if state.draft or not problems:
-            return self._announce(state.say("no-problems"))
+            return self._screen.announce(state.say("no-problems"))
         is_forward = direction == "next"
         if current in problems:
             entry = problems[(problems.index(current) + (1 if is_forward else -1)) % len(problems)]
@@ -2783,58 +3064,26 @@ class Sidebar:
             entry = problems[0 if is_forward else -1]
         return self._browser.send(type="choose", marker=entry.finding and entry.finding.claim.marker)
 
-    def _on_again(self, *_: Any) -> None:
-        self._check_current(afresh=True)
-
-    def _on_paste(self, _: Any, fields: dict[str, Any]) -> None:
-        async def pasted() -> Source:
-            return Source(text=fields["pasted"])
-
-        if self._state.card and fields["pasted"].strip():
-            self._checks.start(self._state.card, pasted)
-
-    def _on_upload(self, size: int, _: Any) -> None:
-        if (size or 0) > _LARGEST_UPLOAD:
-            self._remark(self._state.say("upload-too-large", _LARGEST_UPLOAD // 1_000_000))
-        elif self._state.card:
-            self._checks.start(self._state.card, self._proxy().read_upload)
-
-    def _on_find(self, _: Any, fields: dict[str, Any]) -> None:
-        if self._state.card:
-            self._do("card", self._find(self._state.card, fields["sought"]))
-
-    def _on_rate(self, rating: str, _: Any) -> None:
-        async def rate(card: Card) -> None:
-            await self._checks.rate(card, rating)
-            self._announce(self._state.say("rating-thanks"))
-
-        if self._state.card:
-            self._do("rating", rate(self._state.card))
-
-    def _on_copy_tag(self, *_: Any) -> None:
-        if self._state.card and (finding := self._state.card.finding):
-            self._copy(failed_verification(comment_on(finding, self._state.write), date.today()))
-
     # All citations
 
-    def _on_verify_all(self, *_: Any) -> None:
-        self._open(None, focus=False)
-        self._checks.start_all()
-        self._watch_model()
+    def on_verify_all(self, *_: Any) -> None:
+        self._screen.open(None, focus=False)
+        self._screen.checks.start_all()
+        self._screen.watch_model()
 
-    def _on_stop(self, *_: Any) -> None:
-        self._checks.stop_all()
+    def on_stop(self, *_: Any) -> None:
+        self._screen.checks.stop_all()
 
-    def _on_filter(self, verdict: str, _: Any) -> None:
+    def on_filter(self, verdict: str, _: Any) -> None:
         self._state.hidden ^= {Verdict(verdict)}
 
-    def _on_options(self, _: Any, fields: dict[str, Any]) -> None:
+    def on_options(self, _: Any, fields: dict[str, Any]) -> None:
         self._state.worst_first, self._state.report_all = fields["order"] == "worst", fields["report_all"]
 
-    def _on_more(self, *_: Any) -> None:
+    def on_more(self, *_: Any) -> None:
         self._state.shown += PAGE_LENGTH
 
-    def _on_copy_report(self, form: str, _: Any) -> None:
+    def on_copy_report(self, form: str, _: Any) -> None:
         state, article = self._state, self._state.article
         findings = [finding for entry in state.results.entries if (finding := entry.finding)]
         report = Report(
@@ -2847,162 +3096,42 @@ class Sidebar:
             everything=state.report_all,
             templates=article.wiki == "enwiki",
         )
-        self._copy(report.wikitext() if form == "wikitext" else report.plain_text())
+        self._screen.copy(report.wikitext() if form == "wikitext" else report.plain_text())
 
-    def _on_copied(self, worked: bool, _: Any) -> None:
-        self._remark(self._state.say("copied" if worked else "copy-by-hand"))
+    def on_copied(self, worked: bool, _: Any) -> None:
+        self._screen.remark(self._state.say("copied" if worked else "copy-by-hand"))
 
     # What the handlers share
 
     def _use(self, preferences: Preferences) -> None:
         rescoped = preferences.scope != self._state.preferences.scope
         self._state.preferences = preferences
-        self._checks.close()
-        self._checks = self._new_checks()
-        self._do("version", self._compare_versions())
+        self._screen.renew_checks()
+        self._screen.do("version", self._compare_versions())
         if rescoped and self._state.article.html:
-            self._do("read", self._read_article())
+            self._screen.do("read", self._read_article())
 
     async def _read_article(self) -> None:
         state, article = self._state, self._state.article
-        self._checks.close()
+        self._screen.checks.close()
         scope: Any = state.preferences.scope
-        claims = extract_claims(article.html, scope=scope, title=article.title, language=article.language)
+        claims = extract_claims(
+            article.html, scope=scope, title=article.title, language=article.language, with_tags=True
+        )
         state.results = Results(claims, await self._browser.load(article.name))
-        self._checks = self._new_checks()
-        self._unmarked = set(state.results.citations())
-        self._open(None, focus=False)
-        self._draw()
-        self._browser.send(type="ready")
+        self._screen.renew_checks()
+        self._screen.unmarked = set(state.results.citations())
+        self._screen.open(None, focus=False)
+        self._screen.draw()
+        self._browser.send(type="ready", tags=[claim.marker for claim in claims if claim.kind == "uncited"])
 
     async def _compare_versions(self) -> None:
         state = self._state
         with suppress(Failure):
-            theirs = await self._proxy().call("/gadget/config")
+            theirs = await self._screen.proxy().call("/gadget/config")
             new, own = ([int(part) for part in re.findall(r"\\d+", each["version"])] for each in (theirs, self._setup))
             differs = new == own and theirs["build"] != self._setup["build"]
             state.update = state.say("update-newer" if new > own else "update-other" * differs, theirs["version"])
-
-    async def _find(self, card: Card, sought: str) -> None:
-        """A finding from before a reload has no text, so its sources are read again."""
-        await asyncio.sleep(0.15)  # more letters may be coming
-        if not card.finding or not sought.strip():
-            self._state.found = None
-            return
-        if not any(source.readable for source in card.finding.sources):
-            sources = await asyncio.gather(*map(self._proxy().read, card.claim.works))
-            searched = [source for source in sources if source.readable]
-            if not searched:
-                raise Failure("no_text", self._state.say("find-no-text"))
-        else:
-            searched = list(card.finding.sources)
-        pattern = re.compile(r"\\s+".join(map(re.escape, sought.split())), re.I)
-        places = [(source, found.span()) for source in searched for found in islice(pattern.finditer(source.text), 999)]
-        first = tuple(passage_at(source, *span, surrounded=True) for source, span in places[:_MOST_MATCHES])
-        self._state.found = len(places), first
-        self._announce(self._state.say("find-count", len(places)))
-
-    def _check_current(self, *, afresh: bool = False) -> None:
-        card = self._state.card
-        if card and card.claim.kind == "citation" and (afresh or not self._state.results.entry_of[card].is_settled):
-            self._checks.start(card, afresh=afresh)
-            self._watch_model()
-
-    def _watch_model(self) -> None:
-        """The embedded judge's first answer waits for its model; say so."""
-
-        async def watch() -> None:
-            with suppress(Failure):
-                stage = ""
-                while stage != "ready":
-                    await asyncio.sleep(_PATIENCE)
-                    if not (self._checks.run or (state.card and state.card.waiting)):
-                        break
-                    stage = (await self._proxy().call("/gadget/config"))["local"]
-                    state.model_stage = state.say(f"model-{stage}")
-                    self._draw()
-            state.model_stage = ""
-
-        state = self._state
-        if state.preferences.provider in ("", "local", "liftwing"):
-            self._do("model", watch())
-
-    def _on_change(self, card: Card | None) -> None:
-        state, checks = self._state, self._checks
-        finding = card.finding if card else checks.halted
-        if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
-            self._browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
-        if card is None:
-            self._announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
-        else:
-            self._unmarked.update(state.results.entry_of[card].cards)
-        if card and card is state.card and finding and not card.waiting:
-            self._announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
-        if not checks.run or card is state.card:
-            self._draw()
-        elif self._redraw is None:
-            self._redraw = asyncio.get_running_loop().call_later(_REDRAW_EVERY, self._draw)
-
-    def _open(self, card: Card | None, draft: Preferences | None = None, *, focus: bool = True) -> None:
-        state = self._state
-        state.card, state.draft, state.found, state.copied, state.remark = card, draft, None, "", ""
-        if "card" in self._chores:
-            self._chores["card"].cancel()
-        self._browser.send(type="turn", focus=focus)
-
-    def _draw(self) -> None:
-        if self._redraw:
-            self._redraw.cancel()
-        self._redraw = None
-        if not self._state.article.html:
-            return
-        marks = [self._mark(card) for card in self._unmarked if card in self._state.results.entry_of]
-        self._unmarked.clear()
-        self._browser.send(type="view", html=draw(self._state, self._checks), marks=marks)
-
-    def _mark(self, card: Card) -> list[object]:
-        """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
-        whole, own = self._state.results.entry_of[card].finding, card.finding
-        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
-        return [
-            card.claim.marker,
-            *([own.verdict, verdict_name(own, self._state.say)] if own else ["", ""]),
-            is_covered,
-        ]
-
-    def _copy(self, text: str) -> None:
-        self._state.copied = text
-        self._browser.send(type="copy", text=text)
-
-    def _remark(self, text: str) -> None:
-        self._state.remark = text
-        self._announce(text)
-
-    def _announce(self, text: str) -> None:
-        self._browser.send(type="announce", text=text)
-
-    def _do(self, kind: str, chore: Coroutine[Any, Any, None]) -> None:
-        """Run a chore in place of the last one of its kind, and draw what comes of it."""
-
-        def finish(task: "asyncio.Task[None]") -> None:
-            if not task.cancelled():
-                if (error := task.exception()) and kind == "read":
-                    self._browser.send(type="failed", text=repr(error))
-                elif error:
-                    self._remark(str(error))
-                self._draw()
-
-        if kind in self._chores:
-            self._chores[kind].cancel()
-        self._chores[kind] = asyncio.ensure_future(chore)
-        self._chores[kind].add_done_callback(finish)
-
-    def _proxy(self) -> Proxy:
-        return Proxy(self._state.proxy, self._browser)
-
-    def _new_checks(self) -> Checks:
-        state = self._state
-        return Checks(state.article, state.results, state.preferences, self._proxy(), self._browser, self._on_change)
 `,
 "citeproof_gadget/worker/state.py": `"""What the sidebar shows at this moment. The views draw it, and change nothing."""
 
@@ -3087,15 +3216,19 @@ from citeproof_core.values import Finding, Status, Verdict
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
+from citeproof_gadget.worker.views.leads import leads_view
 from citeproof_gadget.worker.views.overview import sign
 from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
 
 _SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
+_NEEDS_SOURCE = frozenset({*FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
 _CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
 
 
 def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
+    if claim.kind == "uncited":
+        return _tag_view(state, card)
     entry = state.results.entry_of.get(card)
     together = entry.together if entry else None
     was_read = finding and any(source.was_read for source in finding.sources)
@@ -3110,12 +3243,26 @@ def card_view(state: State, card: Card) -> Html:
         quotes(finding.evidence if finding else card.passages, bool(finding and finding.quoted), say),
         search_box(state) if was_read else None,
         _own_copy(state, finding) if finding else None,
+        leads_view(state, card) if finding and finding.verdict in _NEEDS_SOURCE and card.claim.text else None,
         _actions(state, card, finding) if finding else None,
         element("h3", say("heading-note" if claim.kind == "note" else "heading-citation")),
         small(claim.citation, dir="auto"),
         provenance(finding, card.checked, say) if finding else None,
         _rating(state, card, finding) if finding and finding.verdict is not Verdict.ERROR else None,
         id=f"citeproof-card-{claim.marker}",
+    )
+
+
+def _tag_view(state: State, card: Card) -> Html:
+    return element(
+        "div",
+        _navigation(state),
+        element("p.waiting", state.say("uncited")),
+        element("h3", state.say("heading-claim")),
+        marked_claim(card.claim, (), state.say),
+        leads_view(state, card) if card.claim.text else None,
+        copied(state.copied, state.remark, state.say("copy-tag", "{{cite web}}")),
+        id=f"citeproof-card-{card.claim.marker}",
     )
 
 
@@ -3341,6 +3488,44 @@ def _marked(text: str, status: Status | None, say: Messages) -> str:
 def _find(words: str, text: str, start: int) -> tuple[int, int] | None:
     found = re.compile(re.escape(words.rstrip(".")), re.I).search(text, start)
     return found.span() if found and found[0] else None
+`,
+"citeproof_gadget/worker/views/leads.py": `"""The "Find a source" button, and the pages that it found."""
+
+from datetime import date
+
+from citeproof_core.links import host_of
+from citeproof_core.values import Lead, Passage
+from citeproof_core.wikitext import cite_web
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.evidence import deep_link
+from citeproof_gadget.worker.views.widgets import Html, button, element, link, small, warning
+
+
+def leads_view(state: State, card: Card) -> Html:
+    say, leads = state.say, card.leads
+    return element(
+        "div",
+        element("div.row", button(say("seek"), "seek", disabled=card.is_seeking)),
+        element("p.waiting", say("seek-waiting")) if card.is_seeking else None,
+        small(say("seek-privacy")) if not (leads or card.is_seeking) else None,
+        warning(leads.problem, dir="auto") if leads and leads.problem else None,
+        warning(say("seek-disputed")) if leads and leads.is_disputed else None,
+        element("p", say("seek-count", len(leads.found))) if leads and not leads.problem else None,
+        (_lead(state, lead, number) for number, lead in enumerate(leads.found if leads else ())),
+        small(say("seek-caution")) if leads and leads.found else None,
+        id="citeproof-leads",
+    )
+
+
+def _lead(state: State, lead: Lead, number: int) -> Html:
+    return element(
+        "blockquote",
+        element("p", element("mark", lead.quote), dir="auto"),
+        small(link(deep_link(Passage(lead.quote, 0, 0, lead.url)), lead.title, dir="auto"), f" {host_of(lead.url)}"),
+        element("pre", cite_web(lead, date.today()), dir="ltr"),
+        element("div.row", button(state.say("copy-tag", "{{cite web}}"), "copy-citation", str(number))),
+    )
 `,
 "citeproof_gadget/worker/views/overview.py": `"""The bar that runs "Verify all", and the list of results."""
 
@@ -3654,8 +3839,13 @@ Scope = Literal["paragraph", "sentence"]
 _CONTEXT = 400
 
 
-def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", language: str = "") -> list[Claim]:
-    """\`title\` and \`language\` are read from the page when they are not given."""
+def extract_claims(
+    html: str, *, scope: Scope = "paragraph", title: str = "", language: str = "", with_tags: bool = False
+) -> list[Claim]:
+    """\`title\` and \`language\` are read from the page when they are not given.
+
+    \`with_tags\` adds, after the markers, a claim for the sentence of each "citation needed" tag that has an id.
+    """
     document = Document(html)
     lines = read_lines(document)
     paragraphs = [line.text for line in lines if line.block.tag == "p" and not line.block.closest("table")]
@@ -3665,11 +3855,19 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
     subject = Subject.of(title, language, next((text for text in paragraphs if len(text) > 40), ""), prose)
     footnotes = Footnotes(document.ids)
     claims: list[Claim] = []
-    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, lambda _: scope):
+    tagged: list[Claim] = []
+
+    def scope_of(segment: Segment) -> Scope:
+        return scope if any(stop.marker for stop in segment.stops) else "sentence"
+
+    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, scope_of):
+        for tag in (stop.tag for stop in covered.segment.stops if stop.tag and stop.tag.get("id") and with_tags):
+            named = replace(covered.claim, marker=tag.get("id"), label=markup.tidy(tag.raw_text()).strip("[] "))
+            tagged.append(replace(named, kind="uncited", title=title, language=language))
         markers = [(stop.marker, stop.pages) for stop in covered.segment.stops if stop.marker]
         cited = [len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note]
-        for marker, tag in markers:
-            footnote, pages = footnotes.of(marker), tag_pages(tag)
+        for marker, page_tag in markers:
+            footnote, pages = footnotes.of(marker), tag_pages(page_tag)
             claims.append(
                 replace(
                     covered.claim,
@@ -3683,7 +3881,7 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
                     language=language,
                 )
             )
-    return claims
+    return claims + tagged
 
 
 class Covered(NamedTuple):
@@ -3700,7 +3898,7 @@ def read_covered(
     settings = Settings(subject, lines)
     for line in (line for line in lines if line.stops):
         spans = sentence_spans(line.text)
-        for segment in (each for each in segments(line, is_note) if any(stop.marker for stop in each.stops)):
+        for segment in segments(line, is_note):
             if scope_of(segment) == "sentence":
                 segment.start = max(segment.start, _last_sentence_start(line, segment, spans))
             text, claim = settings.claim(line, *_prose(line, segment, spans, subject))
@@ -3949,7 +4147,7 @@ def _without_aside(found: re.Match[str]) -> str:
 "citeproof_core/article/flow.py": `"""Walks the page in reading order and cuts it into lines: paragraphs, list items, cells, captions, headings."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from citeproof_core.article import markup
 from citeproof_core.article.dom import BLOCKS, Document, Node
@@ -3965,6 +4163,7 @@ class Stop:
     offset: int
     marker: Node | None
     pages: str = ""  # the text of the {{rp}} after the marker
+    tag: Node | None = None
 
 
 @dataclass(eq=False)
@@ -4032,7 +4231,7 @@ class _Reader:
             if self._stops and not self._stops[-1].pages:
                 self._stops[-1].pages = markup.tidy(node.raw_text()).strip(" ,")
         elif markup.is_citation_needed(node):
-            self._stops.append(Stop(self._length, None))
+            self._stops.append(Stop(self._length, None, tag=node))
         elif not markup.is_silent(node):
             text = markup.inline_text(node, self._pieces[-1] if self._pieces else "")
             if text is None:
@@ -4057,9 +4256,7 @@ class _Reader:
             line.is_formula = self._formula_length > max(0, self._length - 6)
             if previous and _continues(previous, line):
                 previous.text += " "
-                previous.stops += [
-                    Stop(stop.offset + len(previous.text), stop.marker, stop.pages) for stop in line.stops
-                ]
+                previous.stops += [replace(stop, offset=stop.offset + len(previous.text)) for stop in line.stops]
                 previous.text += line.text
                 previous.is_formula = line.is_formula
             else:
@@ -6960,13 +7157,18 @@ _COVERAGE = 0.75
 
 def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
     """The parts and the explanation."""
-    thinking, closed, text = text.rpartition("<\/think>")
-    if "<think>" in text or (closed and not text.strip() and thinking):
-        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
-    answer = _last_answer(text) if is_shallow(text) else {}
+    answer = answer_with(text, "parts")
     if not isinstance(answer.get("parts"), list) or not answer["parts"]:
         raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
     return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+
+
+def answer_with(text: str, field: str) -> dict[str, Any]:
+    """The JSON object that has this field; empty if there is none."""
+    thinking, closed, text = text.rpartition("<\/think>")
+    if "<think>" in text or (closed and not text.strip() and thinking):
+        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
+    return _last_answer(text, field) if is_shallow(text) else {}
 
 
 def is_shallow(text: str) -> bool:
@@ -6984,8 +7186,8 @@ def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:
     return list(dict.fromkeys(word for word in WORD.findall(claim.text) if missing.intersection(terms(word))))
 
 
-def _last_answer(text: str) -> dict[str, Any]:
-    """The last object with parts: a wordy model may restate the format, or draft, before it answers."""
+def _last_answer(text: str, field: str) -> dict[str, Any]:
+    """The last such object: a wordy model may restate the format, or draft, before it answers."""
     decoder = json.JSONDecoder(strict=False)
     answer: dict[str, Any] = {}
     position = 0
@@ -6996,11 +7198,11 @@ def _last_answer(text: str) -> dict[str, Any]:
             found, position = decoder.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
             position = opening.end()
-            if text.startswith('parts"', position):
+            if text.startswith(f'{field}"', position):
                 answer = {}  # a draft does not stand in for a broken final answer
         else:
             found = {key.lower(): value for key, value in found.items()}
-            answer = found if "parts" in found else answer
+            answer = found if field in found else answer
     return answer
 
 
@@ -7362,7 +7564,7 @@ class Claim:
     text: str
     marker: str | None = None
     label: str = ""
-    kind: Literal["citation", "note"] = "citation"
+    kind: Literal["citation", "note", "uncited"] = "citation"  # the last is a "citation needed" tag
     citation: str = ""
     works: tuple[Work, ...] = ()
     group: int | None = None  # shared by adjacent citation markers: the position of the first among all markers
@@ -7500,6 +7702,24 @@ class Finding:
     tokens_in: int = 0
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A page that backs a claim, and could be cited for it."""
+
+    url: str
+    title: str
+    quote: str
+    publisher: str | None = None
+    published: str | None = None
+
+
+@dataclass(frozen=True)
+class Leads:
+    found: tuple[Lead, ...] = ()
+    is_disputed: bool = False  # whether some page says otherwise
+    problem: str | None = None  # why the search or the judge failed
 `,
 "citeproof_core/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
 
@@ -7792,6 +8012,8 @@ import re
 from datetime import date
 from urllib.parse import quote
 
+from citeproof_core.links import host_of
+from citeproof_core.values import Lead
 from citeproof_core.words import MONTHS
 
 # Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
@@ -7814,10 +8036,23 @@ def one_line(text: str) -> str:
 def external_link(url: str, label: str) -> str:
     if not re.match(r"https?://", url, re.I):
         return escape(label)
-    address = (
-        quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
-    )
-    return f"[{address} {escape(label)}]"
+    return f"[{_address(url)} {escape(label)}]"
+
+
+def cite_web(lead: Lead, today: date) -> str:
+    published = re.match(r"\\d{4}-\\d\\d-\\d\\d", lead.published or "")
+    fields = {
+        "url": _address(lead.url),
+        "title": escape(lead.title),
+        "website": escape(lead.publisher or host_of(lead.url).removeprefix("www.")),
+        "date": published[0] if published else "",
+        "access-date": today.isoformat(),
+    }
+    return "{{cite web" + "".join(f" |{name}={value}" for name, value in fields.items() if value) + "}}"
+
+
+def _address(url: str) -> str:
+    return quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
 
 
 def internal_link(title: str, anchor: str | None, label: str) -> str:

@@ -68,7 +68,8 @@ def stage(wiki, proxy_port):
     stage.serve("/history", page())
     denial = f"Denied: The bridge is painted red. {HOSTILE}"
     stage.serve("/paint", (200, f"{PROSE[:70]}\nThe tolls ended in 1988.\n{denial}", {"content-type": "text/plain"}))
-    with serving("serve", "--port", proxy_port, "--origin", wiki.url, *stage.options) as stage.proxy:
+    options = ("--port", proxy_port, "--origin", wiki.url, *stage.options)
+    with serving("serve", *options, CITEPROOF_TAVILY_URL=stage.url) as stage.proxy:
         yield stage
     stage.close()
 

@@ -17,11 +17,17 @@ class Stage(Web):
     def reset(self, model_seconds=0.0):
         self.model_seconds = model_seconds
         self.asked = []
+        self.recalled = {"queries": [], "explanation": "I do not know.", "verdict": "Unverifiable", "confidence": 0}
         self.serve("/v1/chat/completions", self.judge)
 
     def judge(self, seen):
         time.sleep(self.model_seconds)
         task = json.loads(seen.body)["messages"][1]["content"]
+        if task.startswith("<page>"):  # a request for a page's claims: each sentence is one
+            sentences = re.findall(r"[^.\n<>#]{20,}\.", task)
+            return chat_reply(json.dumps({"claims": [{"quote": each, "claim": each} for each in sentences]}))
+        if "<source>" not in task:
+            return chat_reply(json.dumps(self.recalled))
         self.asked.append(re.findall(r"^(?:Claim|Words to check): (.*)", task, re.M)[-1])
         return chat_reply(literal_answer(self.asked[-1], task.partition("<source>")[2]))
 

@@ -38,7 +38,7 @@ class Web:
     def __init__(self):
         self.routes = {}
         self.seen = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.web = self
         self.port = self._server.server_port
         self.url = f"http://localhost:{self.port}"
@@ -65,6 +65,10 @@ class Web:
         reply = self.routes.get(request.path.partition("?")[0]) or next(prefixed, (404, "Not found"))
         reply = reply(request) if callable(reply) else reply
         return (*reply, {})[:3] if isinstance(reply, tuple) else (200, reply, {})
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # with the usual 5, a burst of calls waits a second to connect
 
 
 class _Handler(BaseHTTPRequestHandler):

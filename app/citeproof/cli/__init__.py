@@ -6,18 +6,19 @@ from typing import Annotated
 import typer
 
 from citeproof import __version__
-from citeproof.cli import check, claims, install, judge, serve, source, sweep
+from citeproof.cli import check, claims, factcheck, install, judge, serve, source, sweep
 from citeproof.cli.output import say, use_utf8
 from citeproof_core.ports import Failure
 
 _USAGE = frozenset({"unknown_provider", "no_key", "bad_key", "usage", "bad_address"})
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.demo, serve.serve, install.install, serve.precompile, check.verify, check.check, check.feedback):
+for command in (serve.demo, serve.serve, install.install, serve.precompile, check.verify, check.check):
     app.command()(command)
+app.command()(factcheck.factcheck)
 # It answers the predecessor's other flags itself, by name.
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(sweep.sweep)
-for other in (sweep.clean, sweep.audit, claims.claims, source.source, judge.judge):
+for other in (factcheck.evaluate, check.feedback, sweep.clean, sweep.audit, claims.claims, source.source, judge.judge):
     app.command()(other)
 
 

@@ -1,27 +1,19 @@
 """Turns a file into a Document: its text, and a claim for each of its markers."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 
 from citeproof.documents.blocks import Block
 from citeproof.documents.covering import covered_by
 from citeproof.documents.formats import read_contents
 from citeproof.documents.markers import Finder
-from citeproof.documents.outline import outline
 from citeproof.documents.placing import Placed, gathered, place
 from citeproof.documents.references import part
-from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File, Spot, from_article
-from citeproof_core.article import dom
-from citeproof_core.article.claims import Covered, Scope, extract_claims, read_covered
-from citeproof_core.article.flow import read_lines
-from citeproof_core.article.markup import has_words
-from citeproof_core.article.segments import Segment
-from citeproof_core.article.standalone import Subject
+from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File, from_article
+from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
-from citeproof_core.values import Claim
 
 # Words that only say that there is a source. No source has to back them; a named speaker still needs backing.
 _SOURCES = r"(?:[a-z-]+ ){0,3}(?:stud(?:y|ies)|sources?|reports?|analys[ie]s|research|surveys?|estimates|data|experts)"
@@ -90,5 +82,3 @@ def _with_claims(document: Document, blocks: Sequence[Block], scope: Scope) -> D
     entries = dict.fromkeys([*parted.listed, *parted.notes.values()])
     uncited = tuple(entry.text for entry in entries if entry.works and not entry.is_cited)
     return replace(document, markers=tuple(markers), uncited=uncited)
-
-

@@ -4,10 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from citeproof.files import explained
 from citeproof.reports.rows import Row
 from citeproof_core.ports import Failure
 from citeproof_proxy.decoding import encoding_of
@@ -82,27 +82,6 @@ class Table:
                             names.pop()
                         return separator, count, names
         raise Failure("bad_input", f"{self.path} is no findings CSV: it has no header with page_title and verdict.")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[TextIO]:
-    """The file appears whole, or not at all."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with explained("write", path):
-            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                yield file
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def explained(action: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Failure("io", f"Cannot {action} {path}: {error.strerror}.") from None
 
 
 def beside(path: Path, ending: str) -> Path:

@@ -10,23 +10,29 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from citeproof import __version__
+from citeproof.compat.twosee import twosee_routes
+from citeproof.factcheck.setup import FactChecks
 from citeproof.pages import render
 from citeproof.server.api import api_routes
 from citeproof.server.documents import document_routes
+from citeproof.server.finder import finder_routes
 from citeproof.server.gadget import gadget_routes
 from citeproof.server.limits import Capped, RateLimit, Rationed
 from citeproof.server.log import log_routes
 from citeproof.server.runtimes import RuntimeStore
 from citeproof.server.web.citations import Citations
+from citeproof.server.web.facts import Facts
 from citeproof.server.web.routes import WebPage
+from citeproof.validation import problems
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure
 from citeproof_proxy.access import UPLOAD_PATH, Access
 from citeproof_proxy.relay import relay_routes
 from citeproof_proxy.routes import source_routes
 
-_UPLOADS = (UPLOAD_PATH, "/verify/document", "/runs")
-_DOCUMENTS = ("/verify/", "/runs")  # no wiki's page has any business with these
+_UPLOADS = (UPLOAD_PATH, "/verify/document", "/runs", "/api/extract-claims", "/api/export-report")
+_DETAILED = ("/verify/", "/runs")
+_DOCUMENTS = (*_DETAILED, "/api/")  # no wiki's page has any business with these
 _INDEX = {
     "name": "citeproof",
     "message": "citeproof checks whether a cited source really says what is claimed.",
@@ -41,7 +47,8 @@ _INDEX = {
 def create_app(wiring: Wiring) -> FastAPI:
     settings = wiring.settings
     runtimes = RuntimeStore(settings.cache_folder)
-    page = WebPage(wiring, {"citations": Citations(wiring)})
+    facts = FactChecks(wiring)
+    page = WebPage(wiring, {"citations": Citations(wiring), "facts": Facts(facts)})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -74,6 +81,8 @@ def create_app(wiring: Wiring) -> FastAPI:
     app.include_router(api_routes(wiring, limit))
     app.include_router(document_routes(wiring))
     app.include_router(page.router)
+    app.include_router(twosee_routes(facts))
+    app.include_router(finder_routes(facts))
     app.include_router(source_routes(wiring.sources, wiring.copies, front))
     app.include_router(log_routes(wiring.store))
     app.include_router(relay_routes(wiring.transport, wiring.endpoint, models, is_public=settings.is_public))
@@ -100,11 +109,14 @@ def _guard(app: FastAPI, wiring: Wiring) -> None:
 
 def _problem(request: Request, error: Exception) -> JSONResponse:
     """Each predecessor's routes keep their own shape of error."""
-    field = "detail" if request.url.path.startswith(_DOCUMENTS) else "error"
+    field = "detail" if request.url.path.startswith(_DETAILED) else "error"
+    if isinstance(error, RequestValidationError) and request.url.path.startswith("/api/"):
+        return JSONResponse({"error": problems(error)}, 400)
     if isinstance(error, RequestValidationError):  # without the input, which may not be encodable
         return JSONResponse(
             {"detail": [{name: each[name] for name in ("type", "loc", "msg")} for each in error.errors()]}, 422
         )
     if isinstance(error, HTTPException):
-        return JSONResponse({field: error.detail}, 404 if error.status_code == 405 else error.status_code)
+        statuses = {405: 404, 413: 400 if request.url.path.startswith("/api/") else 413}
+        return JSONResponse({field: error.detail}, statuses.get(error.status_code, error.status_code))
     return JSONResponse({field: str(error)}, 409 if isinstance(error, Failure) and error.cause == "too_many" else 503)

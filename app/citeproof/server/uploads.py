@@ -1,9 +1,11 @@
-"""Takes a document from a request: an uploaded file, a text, a URL, or a path in the folder that the operator named."""
+"""Files in and out of the server. A document comes as an upload, a text, a URL, or a path in the operator's folder."""
 
+import mimetypes
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from urllib.parse import quote
 
-from fastapi import HTTPException, Request
+from fastapi import HTTPException, Request, Response
 from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import UploadFile
 
@@ -40,6 +42,18 @@ async def submitted(request: Request, kind: type[S], wiring: Wiring) -> tuple[S,
         return fields, await read_document(file or await _named(fields, wiring))
     except Failure as failure:
         raise HTTPException(_STATUSES.get(failure.cause, 422), failure.message) from None
+
+
+def attachment(name: str, content: bytes) -> Response:
+    plain = "".join(char if char.isascii() and (char.isalnum() or char in "._-") else "_" for char in name)
+    disposition = f'attachment; filename="{plain}"' + f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}" * (
+        plain != name
+    )
+    return Response(
+        content,
+        headers={"cache-control": "no-store", "content-disposition": disposition},
+        media_type=mimetypes.guess_type(plain)[0] or "text/markdown",
+    )
 
 
 async def _parts(request: Request, kind: type[S]) -> tuple[S, File | None]:

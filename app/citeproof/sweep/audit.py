@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from citeproof.files import writing
 from citeproof.reports.markdown import markdown_table, markdown_text
 from citeproof.reports.spread import spread
-from citeproof.reports.table import Table, beside, line, writing
+from citeproof.reports.table import Table, beside, line
 from citeproof.sweep.checks import Check, own_failures, run_checks
 from citeproof.sweep.tally import Tally
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from citeproof.files import writing
 from citeproof.reports.rows import Row
-from citeproof.reports.table import Table, is_true, line, writing
+from citeproof.reports.table import Table, is_true, line
 from citeproof.reports.vocabulary import NOT, PARTIAL, SUPPORTED, UNAVAILABLE
 from citeproof_core.links import is_on, original_of
 from citeproof_core.ports import Failure

@@ -6,8 +6,9 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from citeproof.files import explained
 from citeproof.reports.rows import COLUMNS, Row
-from citeproof.reports.table import Table, explained, line
+from citeproof.reports.table import Table, line
 from citeproof_core.ports import Failure
 
 _HEADER = line(COLUMNS).encode()

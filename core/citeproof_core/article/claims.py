@@ -22,8 +22,13 @@ Scope = Literal["paragraph", "sentence"]
 _CONTEXT = 400
 
 
-def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", language: str = "") -> list[Claim]:
-    """`title` and `language` are read from the page when they are not given."""
+def extract_claims(
+    html: str, *, scope: Scope = "paragraph", title: str = "", language: str = "", with_tags: bool = False
+) -> list[Claim]:
+    """`title` and `language` are read from the page when they are not given.
+
+    `with_tags` adds, after the markers, a claim for the sentence of each "citation needed" tag that has an id.
+    """
     document = Document(html)
     lines = read_lines(document)
     paragraphs = [line.text for line in lines if line.block.tag == "p" and not line.block.closest("table")]
@@ -33,11 +38,19 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
     subject = Subject.of(title, language, next((text for text in paragraphs if len(text) > 40), ""), prose)
     footnotes = Footnotes(document.ids)
     claims: list[Claim] = []
-    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, lambda _: scope):
+    tagged: list[Claim] = []
+
+    def scope_of(segment: Segment) -> Scope:
+        return scope if any(stop.marker for stop in segment.stops) else "sentence"
+
+    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, scope_of):
+        for tag in (stop.tag for stop in covered.segment.stops if stop.tag and stop.tag.get("id") and with_tags):
+            named = replace(covered.claim, marker=tag.get("id"), label=markup.tidy(tag.raw_text()).strip("[] "))
+            tagged.append(replace(named, kind="uncited", title=title, language=language))
         markers = [(stop.marker, stop.pages) for stop in covered.segment.stops if stop.marker]
         cited = [len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note]
-        for marker, tag in markers:
-            footnote, pages = footnotes.of(marker), tag_pages(tag)
+        for marker, page_tag in markers:
+            footnote, pages = footnotes.of(marker), tag_pages(page_tag)
             claims.append(
                 replace(
                     covered.claim,
@@ -51,7 +64,7 @@ def extract_claims(html: str, *, scope: Scope = "paragraph", title: str = "", la
                     language=language,
                 )
             )
-    return claims
+    return claims + tagged
 
 
 class Covered(NamedTuple):
@@ -68,7 +81,7 @@ def read_covered(
     settings = Settings(subject, lines)
     for line in (line for line in lines if line.stops):
         spans = sentence_spans(line.text)
-        for segment in (each for each in segments(line, is_note) if any(stop.marker for stop in each.stops)):
+        for segment in segments(line, is_note):
             if scope_of(segment) == "sentence":
                 segment.start = max(segment.start, _last_sentence_start(line, segment, spans))
             text, claim = settings.claim(line, *_prose(line, segment, spans, subject))

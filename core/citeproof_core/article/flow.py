@@ -1,7 +1,7 @@
 """Walks the page in reading order and cuts it into lines: paragraphs, list items, cells, captions, headings."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from citeproof_core.article import markup
 from citeproof_core.article.dom import BLOCKS, Document, Node
@@ -17,6 +17,7 @@ class Stop:
     offset: int
     marker: Node | None
     pages: str = ""  # the text of the {{rp}} after the marker
+    tag: Node | None = None
 
 
 @dataclass(eq=False)
@@ -84,7 +85,7 @@ class _Reader:
             if self._stops and not self._stops[-1].pages:
                 self._stops[-1].pages = markup.tidy(node.raw_text()).strip(" ,")
         elif markup.is_citation_needed(node):
-            self._stops.append(Stop(self._length, None))
+            self._stops.append(Stop(self._length, None, tag=node))
         elif not markup.is_silent(node):
             text = markup.inline_text(node, self._pieces[-1] if self._pieces else "")
             if text is None:
@@ -109,9 +110,7 @@ class _Reader:
             line.is_formula = self._formula_length > max(0, self._length - 6)
             if previous and _continues(previous, line):
                 previous.text += " "
-                previous.stops += [
-                    Stop(stop.offset + len(previous.text), stop.marker, stop.pages) for stop in line.stops
-                ]
+                previous.stops += [replace(stop, offset=stop.offset + len(previous.text)) for stop in line.stops]
                 previous.text += line.text
                 previous.is_formula = line.is_formula
             else:

@@ -200,7 +200,7 @@ function start(setup, firstMarker, bundle) {
 		proxyHelp: (isNeeded) => (isNeeded ? showProxyHelp() : notice.dataset.about && notice.replaceChildren())
 	});
 	document.addEventListener('click', (event) => {
-		const marker = event.target.closest(bundle.markerSelector);
+		const marker = event.target.closest(`${bundle.markerSelector}, [data-citeproof-tag]`);
 		if (!marker || frame.hidden || event.ctrlKey || event.metaKey || event.shiftKey || marker.closest('.ve-ce-surface')) {
 			return;
 		}

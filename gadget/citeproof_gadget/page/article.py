@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _SHOW_TEXT, _FOLLOWING = 4, 4
 _BLOCKS = "tr, blockquote, p, li, dd, dt, figcaption, caption, h2, h3, h4, div"
 _NOT_WORDS = ":is(.reference, .mw-ref, .noprint, .mw-editsection, style, math)"
+_MAYBE_TAGS = "sup:not(.reference), span.noprint, .Template-Fact, .need_ref_tag"  # the worker knows which are
 # Spacing and separators differ between the page and the claim.
 _GAPS = " \t\n\u00a0\u00ad\u2009\u200a\u200b\u200e\u200f\u202f\u2060\u3000;^"
 
@@ -25,6 +26,8 @@ class Article:
         document, content = window.document, window.document.getElementById("mw-content-text")
         for number, marker in enumerate(content.querySelectorAll(f":is({self.marker_selector}):not([id])")):
             marker.id = f"cite_ref-citeproof-{number}"
+        for number, tag in enumerate(content.querySelectorAll(f":is({_MAYBE_TAGS}):not([id])")):
+            tag.id = f"citeproof-tag-{number}-{window.Date.now()}"
         self.markers = content.querySelectorAll(self.marker_selector)
         if not hasattr(window, "mw"):
             title = document.getElementById("firstHeading").textContent

@@ -91,7 +91,9 @@ class Page:
         self.on_storage()
         self.send("article", self.article.describe())
 
-    def do_ready(self, _: "Any") -> None:
+    def do_ready(self, message: "Any") -> None:
+        for tag in message.tags:
+            window.document.getElementById(tag).setAttribute("data-citeproof-tag", "")
         self.host.ready()
         self.on_marker()
 

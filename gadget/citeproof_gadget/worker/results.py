@@ -10,7 +10,7 @@ from datetime import date
 
 from citeproof_core import serial
 from citeproof_core.causes import PASSING
-from citeproof_core.values import Claim, Finding, Passage, Verdict
+from citeproof_core.values import Claim, Finding, Leads, Passage, Verdict
 from citeproof_core.verdict import standing
 from citeproof_core.verifier import joined
 
@@ -29,6 +29,8 @@ class Card:
     rating: str = ""  # right, wrong, or the verdict that the reader gave instead
     waiting: str | None = None  # the message for what is being waited for
     passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
+    leads: Leads | None = None  # what "Find a source" found
+    is_seeking: bool = False
 
     @property
     def is_settled(self) -> bool:

@@ -2,20 +2,19 @@
 
 import asyncio
 import hashlib
-import mimetypes
 import secrets
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
 from citeproof.documents.values import SUFFIXES
 from citeproof.endpoints import offered
-from citeproof.pages import render
+from citeproof.keys import check_keys
+from citeproof.pages import macro, render
 from citeproof.pages.sheet import sheet
-from citeproof.server.uploads import Submission, submitted
+from citeproof.server.uploads import Submission, attachment, submitted
 from citeproof.server.web.modes import PLAN, Mode
 from citeproof.server.web.runs import Run, Runs
 from citeproof.server.web.worker import Worker
@@ -41,6 +40,7 @@ class WebPage:
         self.worker = Worker(self._runs, modes, wiring.settings.data_folder / "locks")
         self.router = APIRouter(prefix="/runs", include_in_schema=False)
         self.router.post("")(self._create)
+        self.router.post("/keys")(self._keys)
         self.router.get("/{run_id}")(self._show)
         self.router.delete("/{run_id}")(self._delete)
         self.router.get("/{run_id}/changes/{after}")(self._changes)
@@ -67,6 +67,9 @@ class WebPage:
         run_id = await asyncio.to_thread(self._runs.create, _owner(token), order.mode, document, options)
         self.worker.start(run_id)
         return _with_cookie(JSONResponse({"url": f"/runs/{run_id}"}, 201), token, request)
+
+    async def _keys(self) -> dict[str, str]:
+        return {"html": macro("cards", "keys")(await check_keys(self._wiring))}
 
     async def _show(self, run_id: str, request: Request) -> Response:
         run = await self._whole(run_id, request)
@@ -130,18 +133,6 @@ class WebPage:
     async def _whole(self, run_id: str, request: Request) -> Run:
         await self._head(run_id, request)
         return _found(await asyncio.to_thread(self._runs.whole, run_id))
-
-
-def attachment(name: str, content: bytes) -> Response:
-    plain = "".join(char if char.isascii() and (char.isalnum() or char in "._-") else "_" for char in name)
-    disposition = f'attachment; filename="{plain}"' + f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}" * (
-        plain != name
-    )
-    return Response(
-        content,
-        headers=_PRIVATE | {"content-disposition": disposition},
-        media_type=mimetypes.guess_type(plain)[0] or "text/markdown",
-    )
 
 
 def _found(run: Run | None) -> Run:

@@ -9,15 +9,19 @@ from citeproof_core.values import Finding, Status, Verdict
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
+from citeproof_gadget.worker.views.leads import leads_view
 from citeproof_gadget.worker.views.overview import sign
 from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
 
 _SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
+_NEEDS_SOURCE = frozenset({*FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
 _CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
 
 
 def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
+    if claim.kind == "uncited":
+        return _tag_view(state, card)
     entry = state.results.entry_of.get(card)
     together = entry.together if entry else None
     was_read = finding and any(source.was_read for source in finding.sources)
@@ -32,12 +36,26 @@ def card_view(state: State, card: Card) -> Html:
         quotes(finding.evidence if finding else card.passages, bool(finding and finding.quoted), say),
         search_box(state) if was_read else None,
         _own_copy(state, finding) if finding else None,
+        leads_view(state, card) if finding and finding.verdict in _NEEDS_SOURCE and card.claim.text else None,
         _actions(state, card, finding) if finding else None,
         element("h3", say("heading-note" if claim.kind == "note" else "heading-citation")),
         small(claim.citation, dir="auto"),
         provenance(finding, card.checked, say) if finding else None,
         _rating(state, card, finding) if finding and finding.verdict is not Verdict.ERROR else None,
         id=f"citeproof-card-{claim.marker}",
+    )
+
+
+def _tag_view(state: State, card: Card) -> Html:
+    return element(
+        "div",
+        _navigation(state),
+        element("p.waiting", state.say("uncited")),
+        element("h3", state.say("heading-claim")),
+        marked_claim(card.claim, (), state.say),
+        leads_view(state, card) if card.claim.text else None,
+        copied(state.copied, state.remark, state.say("copy-tag", "{{cite web}}")),
+        id=f"citeproof-card-{card.claim.marker}",
     )
 
 

@@ -1,0 +1,135 @@
+"""`citeproof factcheck` and `evaluate`."""
+
+import asyncio
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from citeproof.cli import options
+from citeproof.cli.output import progress, say
+from citeproof_core.ports import Failure
+
+if TYPE_CHECKING:
+    from citeproof.documents.values import Document
+    from citeproof.factcheck.values import Report, Selection
+
+
+class Format(StrEnum):
+    TERMINAL = "terminal"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    PDF = "pdf"
+
+
+def factcheck(
+    source: Annotated[str, typer.Argument(help="A document's path or URL, or - for stdin.")],
+    output: Annotated[Format, typer.Option("--output", "-o", case_sensitive=False)] = Format.TERMINAL,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the report to this file, in the format of its ending.")
+    ] = None,
+    max_claims: Annotated[int, typer.Option(min=1, max=1000, help="Check this many, the most material first.")] = 50,
+    cited: Annotated[bool, typer.Option("--cited", help="Also check the sentences that have a citation.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the claims as JSON lines, and search for none.")
+    ] = False,
+    rag: options.Rag = None,
+    fresh: options.Fresh = False,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+) -> None:
+    """Check a document's uncited claims against the open web. The exit status is 1 if one could not be checked."""
+    from citeproof.cli.output import emit
+    from citeproof.documents.inputs import get_file, read_document
+    from citeproof.endpoints import Choice
+    from citeproof.factcheck.setup import FactChecks, report_of
+    from citeproof.factcheck.values import Result
+    from citeproof.settings import Settings
+    from citeproof.wiring import Wiring
+
+    form = _form(output, out)
+    wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
+    checks, choice = FactChecks(wiring), Choice(wiring.endpoint)
+    results: dict[str, Result] = {}
+    read: list[tuple[Document, Selection]] = []
+
+    async def work() -> None:
+        async with wiring:
+            document = await read_document(await get_file(source, wiring.fetcher))
+            checker = await checks.checker(choice, document, options.retrieval(rag), fresh=fresh)
+            selection = await checks.select(document, choice, max_claims, with_cited=cited, cached=not fresh)
+            read.append((document, selection))
+            if dry_run or not selection.facts:
+                return
+            say(checks.search.warning)
+            with progress("Checking", len(selection.facts)) as advance:
+                async for result in checker.check_all(selection.facts):
+                    if isinstance(result, Result):
+                        results[result.claim_id] = result
+                        advance()
+
+    try:
+        asyncio.run(work())
+    finally:  # also after Ctrl-C
+        for document, selection in read:
+            if not dry_run:
+                _show(
+                    report_of(document.name, choice.name, selection, results, choice.notices),
+                    form,
+                    out,
+                    document,
+                    selection,
+                )
+    for fact in read[0][1].facts if dry_run else ():
+        emit(fact.plain())
+    for notice in read[0][1].notices if dry_run else ():
+        say(notice)
+    if failed := [result for result in results.values() if result.has_failed]:
+        raise Failure("errors", f"Claims not checked: {len(failed)}. {failed[0].explanation}")
+
+
+def evaluate(
+    gold: Annotated[Path, typer.Argument(help="The expected verdicts, in 2see's golden-file format.")],
+    report: Annotated[Path, typer.Argument(help="A fact check's JSON report, ours or 2see's.")],
+) -> None:
+    """Score a fact check against expected verdicts. The exit status is 1 if any differs."""
+    from citeproof.factcheck import evaluation
+
+    scores = evaluation.evaluate(gold, report)
+    print(json.dumps(scores, indent=2))
+    raise typer.Exit(bool(scores["failures"]))
+
+
+def _form(output: Format, out: Path | None) -> Format:
+    """Bad usage is refused before anything is searched."""
+    ending = out.suffix.lower()[1:].replace("md", "markdown") if out else ""
+    if out and output is Format.TERMINAL and ending not in list(Format):
+        raise Failure("usage", "The file's name must end in .json, .md, .html or .pdf; or give the format with -o.")
+    if out and not out.parent.is_dir():
+        raise Failure("usage", f"There is no folder {out.parent}.")
+    if output is Format.PDF and not out and sys.stdout.isatty():
+        raise Failure("usage", "A PDF cannot be shown in a terminal. Name a file with --out.")
+    return Format(ending) if out and output is Format.TERMINAL else output
+
+
+def _show(report: "Report", form: Format, out: Path | None, document: "Document", selection: "Selection") -> None:
+    from rich.console import Console
+
+    from citeproof.files import write_whole
+    from citeproof.pages.facts import written
+    from citeproof.reports.facts import for_terminal
+
+    if form is Format.TERMINAL:
+        return Console(soft_wrap=True).print(*for_terminal(report), sep="\n")
+    content = written(report, form, document, selection)
+    if out:
+        write_whole(out, content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    return say("\n".join([*report.notices, *[f"Saved {out}"] * bool(out)])) if report.notices or out else None

@@ -1,0 +1,136 @@
+"""Asks the search services in turn. "Nothing found" and "could not search" are never confused."""
+
+import asyncio
+import hashlib
+import json
+import re
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from citeproof.factcheck.engines import HITS, Engine, Hit, cause_of, engines_of, listed
+from citeproof.files import read_text
+from citeproof.settings import Settings
+from citeproof_core import serial
+from citeproof_core.ports import Failure, Response
+from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.throttle import Throttle
+from citeproof_core.shared import Shared
+from citeproof_proxy.cache import Cache
+from citeproof_proxy.transport import HttpTransport
+
+SECONDS = 15  # for one search
+_KEEP, _REST, _LONGEST_WAIT, _TRIES = 3600, 60, 20, 3
+_PROBLEMS = {
+    "quota": "is out of quota",
+    "rate": "asks for fewer requests",
+    "bad_key": "refused the request or its key",
+    "host_not_allowed": "may not be called",
+    "unreachable": "could not be reached",
+    "timeout": "took too long to answer",
+}
+
+
+@dataclass
+class Found:
+    hits: list[Hit] = field(default_factory=list)
+    answered: bool = False  # whether any service gave an answer, if only an empty one
+    failures: list[Failure] = field(default_factory=list)
+
+
+class Search:
+    def __init__(self, settings: Settings, transport: HttpTransport, cache: Cache) -> None:
+        self.engines = engines_of(settings)
+        self._fixtures = settings.get("SEARCH_FIXTURES_DIR")
+        self._transport, self._cache = transport, cache
+        self._throttles = {engine.id: Throttle(engine.at_once) for engine in self.engines}
+        self._resting: dict[str, tuple[float, Failure]] = {}
+        self._running = Shared[list[Hit]](keep=lambda _: False)
+
+    @property
+    def warning(self) -> str:
+        names = [each.name + " (keyless)" * (each.id == "tavily" and not each.key) for each in self.engines]
+        return f"Claims will be sent to a search service: {', '.join(names)}."
+
+    async def web(self, query: str) -> Found:
+        """The first answer that has hits."""
+        found = Found()
+        try:
+            hits = await asyncio.to_thread(self._fixture, query)
+            found.hits, found.answered = hits or [], hits is not None
+        except Failure as failure:
+            found.failures.append(failure)
+        for engine in self.engines:
+            if engine.id != "wikipedia" and not found.hits:
+                await self._add(found, engine, query)
+        return found
+
+    async def wikipedia(self, query: str, language: str) -> Found:
+        found = Found()
+        for engine in (each for each in self.engines if each.id == "wikipedia"):
+            await self._add(found, replace(engine, url=engine.url.replace("{language}", language)), query)
+        return found
+
+    def _fixture(self, query: str) -> list[Hit] | None:
+        name = hashlib.sha256(" ".join(query.lower().split()).encode(errors="replace")).hexdigest()[:16]
+        if not self._fixtures or not (path := Path(self._fixtures) / f"{name}.json").is_file():
+            return None
+        try:
+            return listed(json.loads(read_text(path)))
+        except (ValueError, TypeError, AttributeError):
+            raise Failure(
+                "down", f"The search fixture {path.name} is not a JSON list of title, url and snippet."
+            ) from None
+
+    async def _add(self, found: Found, engine: Engine, query: str) -> None:
+        key = "search " + hashlib.sha256(ascii((engine.url, query.lower())).encode()).hexdigest()
+
+        async def cached() -> list[Hit]:
+            if saved := await asyncio.to_thread(self._cache.get, key):
+                return [Hit(**each) for each in json.loads(saved)]
+            hits = (await self._ask(engine, query))[:HITS]
+            await asyncio.to_thread(self._cache.put, key, serial.dumps(hits), _KEEP)
+            return hits
+
+        try:
+            found.hits, found.answered = await self._running.get(key, cached), True
+        except Failure as failure:
+            found.failures.append(failure)
+
+    async def _ask(self, engine: Engine, query: str) -> list[Hit]:
+        """A service that is out of quota or refuses its key is left alone for a minute."""
+        until, last = self._resting.get(engine.id, (0.0, None))
+        if last and time.monotonic() < until:
+            raise last
+        try:
+            response = await self._send(engine, query)
+            if response.status != 200:
+                raise Failure(cause_of(response), read_error(response).detail or f"HTTP {response.status}")
+            try:
+                return engine.hits(engine, json.loads(response.body))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                raise Failure("down", "its answer cannot be read") from None
+        except Failure as failure:
+            detail = " ".join(failure.message.replace(engine.key or "\0", "[key]").split())[:200].rstrip(".")
+            detail = detail.encode(errors="replace").decode()
+            named = Failure(
+                failure.cause, f"{engine.name} {_PROBLEMS.get(failure.cause, 'is not working')} ({detail})."
+            )
+            if failure.cause in ("quota", "rate", "bad_key"):
+                self._resting[engine.id] = time.monotonic() + _REST, named
+            raise named from None
+
+    async def _send(self, engine: Engine, query: str) -> Response:
+        request, throttle = engine.request(engine, query), self._throttles[engine.id]
+        for tries in range(1, _TRIES + 1):
+            async with throttle.slot():
+                response = await self._transport.send("POST" if request.body else "GET", request, SECONDS)
+            named = re.search(r'"retry_after_seconds":\s*(\d+)', response.body)  # keyless Tavily's cap
+            wait = float(named[1]) if named else read_error(response).wait if response.status != 200 else None
+            if named and (response.status == 200 or float(named[1]) > _LONGEST_WAIT):
+                return replace(response, status=432)
+            if response.status not in (429, 502, 503, 504) or tries == _TRIES or (wait or 0) > _LONGEST_WAIT:
+                break
+            throttle.refused(0.5 * tries if wait is None else wait)
+        throttle.succeeded()
+        return response

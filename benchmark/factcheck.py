@@ -1,0 +1,131 @@
+"""The fact check's accuracy on Factcheck-GPT's claims with their recorded evidence, and its speed."""
+
+import asyncio
+import json
+import os
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmark import catalogue, fit
+from benchmark.documents import fact, staged, timed
+from citeproof.documents.checking import verifier_for
+from citeproof.factcheck.checker import Checker
+from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.values import Fact, Result
+from citeproof.reports.markdown import markdown_table
+from citeproof.runs import read_rows
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring
+from citeproof_core.ports import Judge
+from citeproof_core.values import Claim, Excerpt, Judgement
+from tests.support.searching import fixture
+
+_RULINGS = ("Verified", "Inaccurate", "False", "Unverifiable")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    claim: str
+    is_true: bool
+    is_decidable: bool  # whether its labellers found the recorded evidence enough
+    evidence: dict[str, str]  # by URL
+
+
+def labelled(path: Path) -> list[Labelled]:
+    """Those labelled true or false, each once."""
+    found = {}
+    for sentence in (sentence for record in read_rows(path) for sentence in record["sentences"].values()):
+        for at, label in enumerate(sentence["claims_factuality_label"]):
+            passages = defaultdict(list)
+            for url, passage in zip(sentence["auto_evidence_url"][at], sentence["auto_evidence"][at], strict=False):
+                passages[url].append(passage)
+            if isinstance(label, bool):
+                claim, is_enough = (
+                    sentence["claims"][at],
+                    sentence["if_automatic_evidence_enough_to_verify"][at] == "yes",
+                )
+                found[claim] = Labelled(
+                    claim, label, is_enough, {url: " ".join(each) for url, each in passages.items()}
+                )
+    return list(found.values())
+
+
+def accuracy(data: Path) -> str:
+    """The shipped weights have seen these claims, so the judge is fitted again without them."""
+    rows = labelled(catalogue.path_of(catalogue.FACTCHECK_CLAIMS, data))
+    judge = _Threaded(fit.without("factcheck-gpt", data))
+    results = asyncio.run(_check(rows, judge))
+    (catalogue.RUNS / "factcheck.jsonl").write_text("".join(json.dumps(each.plain()) + "\n" for each in results))
+    pairs = [(row, str(result.verdict)) for row, result in zip(rows, results, strict=True)]
+    counts = Counter((row.is_true, verdict) for row, verdict in pairs)
+    table = [[str(truth), *(counts[truth, verdict] for verdict in _RULINGS)] for truth in (True, False)]
+    sets = {"All": pairs, "Evidence enough": [pair for pair in pairs if pair[0].is_decidable]}
+    columns = ["Claims", "Accuracy", "Majority", "Balanced", "Decided", "Right when decided", "True called False"]
+    measures = [[f"{name} ({len(own)})", *(f"{each:.1%}" for each in _measures(own))] for name, own in sets.items()]
+    return f"{markdown_table(['Label', *_RULINGS], table)}\n\n{markdown_table(columns, measures)}"
+
+
+def _measures(pairs: Sequence[tuple[Labelled, str]]) -> list[float]:
+    """Accuracy takes Verified for true, and every other verdict for false."""
+    true, false = ([verdict for row, verdict in pairs if row.is_true is truth] for truth in (True, False))
+    right = true.count("Verified"), len(false) - false.count("Verified")
+    decided = [(row, verdict) for row, verdict in pairs if verdict != "Unverifiable"]
+    return [
+        sum(right) / len(pairs),
+        max(len(true), len(false)) / len(pairs),
+        (right[0] / len(true) + right[1] / len(false)) / 2,
+        len(decided) / len(pairs),
+        sum(row.is_true == (verdict == "Verified") for row, verdict in decided) / len(decided),
+        true.count("False") / len(true),
+    ]
+
+
+class _Threaded:
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self.budget, self.capacity = judge, judge.budget, judge.capacity
+        self._cores = asyncio.Semaphore(os.cpu_count() or 1)
+
+    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        async with self._cores:
+            return await asyncio.to_thread(asyncio.run, self._judge.judge(claim, evidence))
+
+
+async def _check(rows: Sequence[Labelled], judge: Judge) -> list[Result]:
+    """No page can be fetched, so each recorded passage serves as its page's search snippet."""
+    with tempfile.TemporaryDirectory() as home:
+        for row in rows:
+            fixture(Path(home), row.claim, *row.evidence.items())
+        settings = {"CITEPROOF_HOME": home, "SEARCH_FIXTURES_DIR": home, "CITEPROOF_ONLY_HOSTS": "localhost"}
+        async with Wiring(Settings(settings)) as wiring:
+            checks = FactChecks(wiring)
+            checker = Checker(checks.search, wiring.sources, verifier_for(wiring, judge, "words"), checks.authority)
+            facts = [Fact(id=str(at), claim=row.claim, type="technical") for at, row in enumerate(rows)]
+            results = [each async for each in checker.check_all(facts) if isinstance(each, Result)]
+    return sorted(results, key=lambda result: int(result.claim_id))
+
+
+def speed() -> Iterator[str]:
+    """Each search gives four pages that state the claim. A model finds the claims, and judges each page."""
+    with staged() as (model, sites, home):
+
+        def search(seen: Any) -> dict[str, Any]:
+            time.sleep(0.3)
+            number = int(json.loads(seen.body)["query"].split()[1])
+            urls = (f"{sites[(number + at) % len(sites)].url}/{number}" for at in range(4))
+            return {"results": [{"title": "The bridge", "url": url, "content": "A bridge."} for url in urls]}
+
+        model.serve("/search", search)
+        (home / "report.md").write_text("\n\n".join(map(fact, range(100, 120))))
+        seconds, report = timed(home, "factcheck", home / "report.md", *model.options, CITEPROOF_TAVILY_URL=model.url)
+        calls = Counter(model.paths)
+        verdicts = dict(Counter(result["verdict"] for result in report["results"]))
+        work = (
+            f"{calls['/search']} searches, {sum(len(site.seen) for site in sites)} fetches, "
+            f"{calls['/v1/chat/completions']} model calls"
+        )
+        yield f"{len(report['results'])} claims in {seconds:.1f} s: {verdicts}; {work}"

@@ -1,0 +1,102 @@
+"""What an editor can do on one citation's card."""
+
+import asyncio
+import re
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from citeproof_core import serial
+from citeproof_core.passages import passage_at
+from citeproof_core.ports import Failure
+from citeproof_core.report import comment_on
+from citeproof_core.values import Leads, Source
+from citeproof_core.wikitext import cite_web, failed_verification
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.screen import Screen
+
+_MOST_MATCHES = 8
+_LARGEST_UPLOAD = 30_000_000
+_NEARBY = 60  # claims on each side, by which the proxy tells a copy of the article
+
+
+class CardActions:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._state = screen, screen.state
+
+    def on_again(self, *_: Any) -> None:
+        self._screen.check_current(afresh=True)
+
+    def on_paste(self, _: Any, fields: dict[str, Any]) -> None:
+        async def pasted() -> Source:
+            return Source(text=fields["pasted"])
+
+        if self._state.card and fields["pasted"].strip():
+            self._screen.checks.start(self._state.card, pasted)
+
+    def on_upload(self, size: int, _: Any) -> None:
+        if (size or 0) > _LARGEST_UPLOAD:
+            self._screen.remark(self._state.say("upload-too-large", _LARGEST_UPLOAD // 1_000_000))
+        elif self._state.card:
+            self._screen.checks.start(self._state.card, self._screen.proxy().read_upload)
+
+    def on_find(self, _: Any, fields: dict[str, Any]) -> None:
+        if self._state.card:
+            self._screen.do("card", self._find(self._state.card, fields["sought"]))
+
+    def on_rate(self, rating: str, _: Any) -> None:
+        async def rate(card: Card) -> None:
+            await self._screen.checks.rate(card, rating)
+            self._screen.announce(self._state.say("rating-thanks"))
+
+        if self._state.card:
+            self._screen.do("rating", rate(self._state.card))
+
+    def on_copy_tag(self, *_: Any) -> None:
+        if self._state.card and (finding := self._state.card.finding):
+            self._screen.copy(failed_verification(comment_on(finding, self._state.write), date.today()))
+
+    def on_seek(self, *_: Any) -> None:
+        if card := self._state.card:
+            self._screen.do(f"seek {card.claim.marker}", self._seek(card))
+
+    def on_copy_citation(self, number: str, _: Any) -> None:
+        if self._state.card and (leads := self._state.card.leads):
+            self._screen.copy(cite_web(leads.found[int(number)], date.today()))
+
+    async def _seek(self, card: Card) -> None:
+        state, cards = self._state, list(self._state.results.cards.values())
+        at = cards.index(card)
+        nearby = [card.claim.context, *(each.claim.text[:2000] for each in cards[max(0, at - _NEARBY) : at + _NEARBY])]
+        sought = {"claim": card.claim.claim, "title": card.claim.title, "nearby": nearby, "cited": card.claim.urls}
+        card.leads, card.is_seeking = None, True
+        self._screen.draw()
+        try:
+            answer = await self._screen.proxy().call(
+                "/gadget/find", sought | {"embedded": state.preferences.provider == "local"}
+            )
+            card.leads = serial.from_json(Leads, answer)
+        except Failure as failure:
+            card.leads = Leads(problem=failure.message)
+        finally:
+            card.is_seeking = False
+        self._screen.announce(card.leads.problem or state.say("seek-count", len(card.leads.found)))
+
+    async def _find(self, card: Card, sought: str) -> None:
+        """A finding from before a reload has no text, so its sources are read again."""
+        await asyncio.sleep(0.15)  # more letters may be coming
+        if not card.finding or not sought.strip():
+            self._state.found = None
+            return
+        if not any(source.readable for source in card.finding.sources):
+            sources = await asyncio.gather(*map(self._screen.proxy().read, card.claim.works))
+            searched = [source for source in sources if source.readable]
+            if not searched:
+                raise Failure("no_text", self._state.say("find-no-text"))
+        else:
+            searched = list(card.finding.sources)
+        pattern = re.compile(r"\s+".join(map(re.escape, sought.split())), re.I)
+        places = [(source, found.span()) for source in searched for found in islice(pattern.finditer(source.text), 999)]
+        first = tuple(passage_at(source, *span, surrounded=True) for source, span in places[:_MOST_MATCHES])
+        self._state.found = len(places), first
+        self._screen.announce(self._state.say("find-count", len(places)))

@@ -1,0 +1,137 @@
+"""What the sidebar's handlers share: the state, its drawing, and the work that runs in the background."""
+
+import asyncio
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from citeproof_core.ports import Failure
+from citeproof_core.report import comment_on, labels_of, verdict_name
+from citeproof_core.values import Verdict
+from citeproof_gadget.worker.browser import Browser
+from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.preferences import Preferences
+from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
+from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views import draw
+from citeproof_gadget.worker.views.overview import tally
+
+_REDRAW_EVERY = 0.25  # seconds, while results stream in
+_PATIENCE = 1.5  # seconds of judging before the proxy is asked what takes so long
+
+
+class Screen:
+    def __init__(self, browser: Browser, state: State) -> None:
+        self.browser, self.state = browser, state
+        self.checks = self._new_checks()
+        self.unmarked: set[Card] = set()
+        self._redraw: asyncio.TimerHandle | None = None
+        self._chores: dict[str, asyncio.Task[None]] = {}
+
+    def renew_checks(self) -> None:
+        """After a change of settings or article."""
+        self.checks.close()
+        self.checks = self._new_checks()
+
+    def open(self, card: Card | None, draft: Preferences | None = None, *, focus: bool = True) -> None:
+        state = self.state
+        state.card, state.draft, state.found, state.copied, state.remark = card, draft, None, "", ""
+        if "card" in self._chores:
+            self._chores["card"].cancel()
+        self.browser.send(type="turn", focus=focus)
+
+    def draw(self) -> None:
+        if self._redraw:
+            self._redraw.cancel()
+        self._redraw = None
+        if not self.state.article.html:
+            return
+        marks = [self._mark(card) for card in self.unmarked if card in self.state.results.entry_of]
+        self.unmarked.clear()
+        self.browser.send(type="view", html=draw(self.state, self.checks), marks=marks)
+
+    def _mark(self, card: Card) -> list[object]:
+        """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
+        whole, own = self.state.results.entry_of[card].finding, card.finding
+        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
+        return [
+            card.claim.marker,
+            *([own.verdict, verdict_name(own, self.state.say)] if own else ["", ""]),
+            is_covered,
+        ]
+
+    def copy(self, text: str) -> None:
+        self.state.copied = text
+        self.browser.send(type="copy", text=text)
+
+    def remark(self, text: str) -> None:
+        self.state.remark = text
+        self.announce(text)
+
+    def announce(self, text: str) -> None:
+        self.browser.send(type="announce", text=text)
+
+    def do(self, kind: str, chore: Coroutine[Any, Any, None]) -> None:
+        """Run a chore in place of the last one of its kind, and draw what comes of it."""
+
+        def finish(task: "asyncio.Task[None]") -> None:
+            if not task.cancelled():
+                if (error := task.exception()) and kind == "read":
+                    self.browser.send(type="failed", text=repr(error))
+                elif error:
+                    self.remark(str(error))
+                self.draw()
+
+        if kind in self._chores:
+            self._chores[kind].cancel()
+        self._chores[kind] = asyncio.ensure_future(chore)
+        self._chores[kind].add_done_callback(finish)
+
+    def proxy(self) -> Proxy:
+        return Proxy(self.state.proxy, self.browser)
+
+    def _on_change(self, card: Card | None) -> None:
+        state, checks = self.state, self.checks
+        finding = card.finding if card else checks.halted
+        if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
+            self.browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
+        if card is None:
+            self.announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
+        else:
+            self.unmarked.update(state.results.entry_of[card].cards)
+        if card and card is state.card and finding and not card.waiting:
+            self.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+        if not checks.run or card is state.card:
+            self.draw()
+        elif self._redraw is None:
+            self._redraw = asyncio.get_running_loop().call_later(_REDRAW_EVERY, self.draw)
+
+    def _new_checks(self) -> Checks:
+        state = self.state
+        return Checks(state.article, state.results, state.preferences, self.proxy(), self.browser, self._on_change)
+
+    def watch_model(self) -> None:
+        """The embedded judge's first answer waits for its model; say so."""
+
+        async def watch() -> None:
+            with suppress(Failure):
+                stage = ""
+                while stage != "ready":
+                    await asyncio.sleep(_PATIENCE)
+                    if not (self.checks.run or (state.card and state.card.waiting)):
+                        break
+                    stage = (await self.proxy().call("/gadget/config"))["local"]
+                    state.model_stage = state.say(f"model-{stage}")
+                    self.draw()
+            state.model_stage = ""
+
+        state = self.state
+        if state.preferences.provider in ("", "local", "liftwing"):
+            self.do("model", watch())
+
+    def check_current(self, *, afresh: bool = False) -> None:
+        card = self.state.card
+        if card and card.claim.kind == "citation" and (afresh or not self.state.results.entry_of[card].is_settled):
+            self.checks.start(card, afresh=afresh)
+            self.watch_model()

@@ -1,0 +1,25 @@
+import pytest
+
+from citeproof.endpoints import Choice
+from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.values import Fact
+from citeproof.settings import Settings
+from citeproof.wiring import Wiring
+from tests.documents.conftest import chat, stage, tab
+from tests.support.searching import fixture
+
+__all__ = ["chat", "stage", "tab"]
+REUTERS, BBC = "https://www.reuters.com/a", "https://www.bbc.co.uk/b"  # never fetched, so their snippets are read
+
+
+@pytest.fixture
+def finds(stage, tmp_path, monkeypatch):
+    """Sets what a search for a claim finds."""
+    monkeypatch.setenv("SEARCH_FIXTURES_DIR", str(tmp_path / "fixtures"))
+    return lambda query, *hits: fixture(tmp_path / "fixtures", query, *hits)
+
+
+async def check(claim, document=None):
+    async with Wiring(Settings.load()) as wiring:
+        checker = await FactChecks(wiring).checker(Choice(wiring.endpoint), document)
+        return await checker.check(Fact(id="claim-1", claim=claim, type="technical"))
