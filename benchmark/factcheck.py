@@ -65,13 +65,22 @@ def accuracy(data: Path) -> str:
     counts = Counter((row.is_true, verdict) for row, verdict in pairs)
     table = [[str(truth), *(counts[truth, verdict] for verdict in _RULINGS)] for truth in (True, False)]
     sets = {"All": pairs, "Evidence enough": [pair for pair in pairs if pair[0].is_decidable]}
-    columns = ["Claims", "Accuracy", "Majority", "Balanced", "Decided", "Right when decided", "True called False"]
+    columns = [
+        "Claims",
+        "Accuracy",
+        "Majority",
+        "Balanced",
+        "As an alarm",
+        "Decided",
+        "Right when decided",
+        "True called False",
+    ]
     measures = [[f"{name} ({len(own)})", *(f"{each:.1%}" for each in _measures(own))] for name, own in sets.items()]
     return f"{markdown_table(['Label', *_RULINGS], table)}\n\n{markdown_table(columns, measures)}"
 
 
 def _measures(pairs: Sequence[tuple[Labelled, str]]) -> list[float]:
-    """Accuracy takes Verified for true, and every other verdict for false."""
+    """Accuracy takes only Verified for true. As an alarm, only False and Inaccurate are taken for false."""
     true, false = ([verdict for row, verdict in pairs if row.is_true is truth] for truth in (True, False))
     right = true.count("Verified"), len(false) - false.count("Verified")
     decided = [(row, verdict) for row, verdict in pairs if verdict != "Unverifiable"]
@@ -79,6 +88,7 @@ def _measures(pairs: Sequence[tuple[Labelled, str]]) -> list[float]:
         sum(right) / len(pairs),
         max(len(true), len(false)) / len(pairs),
         (right[0] / len(true) + right[1] / len(false)) / 2,
+        sum(row.is_true == (verdict in ("Verified", "Unverifiable")) for row, verdict in pairs) / len(pairs),
         len(decided) / len(pairs),
         sum(row.is_true == (verdict == "Verified") for row, verdict in decided) / len(decided),
         true.count("False") / len(true),

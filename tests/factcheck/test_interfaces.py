@@ -1,6 +1,7 @@
 """The command, 2see's routes, the PDF, the evaluation and the web page."""
 
 import json
+import re
 
 import httpx
 import pypdfium2
@@ -161,6 +162,13 @@ def test_2sees_routes(chat):
             True,
         )
         assert all(each in pdf_text(reply.content) for each in words)
+        scripts = results[0] | {
+            "claim": "نهر النيل هو أطول نهر في أفريقيا. תל אביב",
+            "explanation": "भारत की राजधानी 😀",
+        }
+        assert re.findall(
+            r"U\+\w+", pdf_text(client.post("/api/export-report", json=report | {"results": [scripts]}).content)
+        ) == ["U+1F600"]
 
 
 def test_16_key_checks_are_free_and_go_only_to_the_issuer(chat):

@@ -78,6 +78,7 @@ async def test_14_the_whole_page_is_read_not_its_snippet(chat, finds):
         ([(REUTERS, PROSE)], "Unverifiable", "weak"),
         ([(REUTERS, CLAIM), (BBC, DENIAL)], "Unverifiable", "conflicting"),
         ([(REUTERS, CLAIM), ("https://some.example/", DENIAL)], "Verified", "conflicting"),
+        ([(REUTERS, DENIAL), ("https://some.example/", CLAIM)], "Unverifiable", "conflicting"),
         ([("https://x.com/a", CLAIM), ("https://a.github.io/", CLAIM)], "Unverifiable", "weak"),
         ([("https://reddit.com/a", DENIAL)], "Unverifiable", "weak"),
         ([(REUTERS, CLAIM), ("https://reddit.com/a", DENIAL)], "Verified", "direct"),

@@ -2,8 +2,8 @@
 
 1. Only a located quote counts, for or against. Silence is never False.
 2. A page that anyone can publish on counts only beside another.
-3. If pages disagree, the claim is Unverifiable and both sides are shown; unless rated pages agree, and only unrated
-   ones differ.
+3. If pages disagree, both sides are shown and the claim is Unverifiable; unless a rated page backs it and only unrated
+   ones differ. A claim that some page backs is never False.
 """
 
 from collections.abc import Sequence
@@ -103,10 +103,10 @@ def weigh(readings: Sequence[Reading]) -> Weighed:
     )
 
 
-def _agreed(side: Sequence[Reading], doubt: int = 0) -> Weighed:
+def _agreed(side: Sequence[Reading]) -> Weighed:
     best = side[0]
     verdicts: dict[str, Ruling] = {"supports": "Verified", "contradicts": "False", "corrects": "Inaccurate"}
-    confidence = round(min(99, best.weight + 3 * (len({each.domain for each in side}) - 1)) - doubt)
+    confidence = round(min(99, best.weight + 3 * (len({each.domain for each in side}) - 1)))
     codes = ["low_authority_only"] * (best.tier is UNRATED) + ["snippet_only"] * all(each.is_snippet for each in side)
     correction = best.quote if best.stance in _AGAINST else ""
     return Weighed(
@@ -116,13 +116,11 @@ def _agreed(side: Sequence[Reading], doubt: int = 0) -> Weighed:
 
 def _conflict(backing: Sequence[Reading], against: Sequence[Reading]) -> Weighed:
     explanation = f"Sources disagree: {backing[0].domain} backs the claim, and {against[0].domain} says otherwise."
-    is_rated = [any(each.tier is not UNRATED for each in side) for side in (backing, against)]
-    if is_rated[0] == is_rated[1]:
+    if all(each.tier is UNRATED for each in backing) or any(each.tier is not UNRATED for each in against):
         return Weighed("Unverifiable", 40, "conflicting", explanation, codes=["conflicting_sources"])
-    stronger = _agreed(backing if is_rated[0] else against, doubt=20)
-    explanation += f" The rated source is followed. {stronger.explanation}"
+    explanation += " The rated source is followed."
     return Weighed(
-        stronger.verdict, stronger.confidence, "conflicting", explanation, stronger.correction, ["conflicting_sources"]
+        "Verified", _agreed(backing).confidence - 20, "conflicting", explanation, codes=["conflicting_sources"]
     )
 
 

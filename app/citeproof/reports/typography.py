@@ -29,6 +29,7 @@ from citeproof_core.wikitext import one_line
 REGULAR, BOLD = "FiraGO", "FiraGO-Bold"
 _EASTERN = {"HeiseiKakuGo-W5": "cp932", "STSong-Light": "gbk", "HYGothic-Medium": "cp949"}  # with what each covers
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+_ARABIC = arabic_reshaper.ArabicReshaper({"use_unshaped_instead_of_isolated": True})  # FiraGO has no isolated forms
 _KEPT = "%/:?=&#+,;@$()*~!"
 _JOINED = re.compile("[\u0900-\u097f\u0e00-\u0e7f]")
 
@@ -51,9 +52,7 @@ def paragraph(text: str, style: ParagraphStyle, width: float, *, link: str = "")
     lines, changes = [text], dict[str, Any]()
     if _RIGHT_TO_LEFT.search(text):  # reportlab would wrap it as if it ran from the left
         is_rtl = len(_RIGHT_TO_LEFT.findall(text)) > len(re.findall("[A-Za-z]", text))
-        wrapped = simpleSplit(
-            arabic_reshaper.reshape(text), style.fontName, style.fontSize, width - style.leftIndent - 4
-        )
+        wrapped = simpleSplit(_ARABIC.reshape(text), style.fontName, style.fontSize, width - style.leftIndent - 4)
         lines = [str(get_display(line, base_dir="R" if is_rtl else "L")) for line in wrapped]
         changes = {"alignment": TA_RIGHT} if is_rtl else {}
     elif _JOINED.search(text) and all(ord(char) in _covered() for char in text):
