@@ -3,9 +3,11 @@
 import asyncio
 import json
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,8 +16,8 @@ from citeproof.cli import options
 from citeproof.cli.output import say
 from citeproof.compare import compare_runs, write_comparison
 from citeproof.files import write_whole
+from citeproof.labelled import read_rows
 from citeproof.local.scoring import WEIGHTS_FILE, Weights
-from citeproof.runs import read_rows
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure
@@ -86,7 +88,7 @@ def run_set(
     if sys.platform == "linux":
         import resource
 
-        say(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+        print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
 
 
 @app.command()
@@ -211,6 +213,48 @@ def measure_batch(articles: Annotated[int, typer.Option(min=1, help="In the smal
 
     for line in batch.report(articles):
         print(line, flush=True)
+
+
+@app.command("limits")
+def measure_limits() -> None:
+    """Give the command hostile and huge inputs, under a cap on memory and time. It needs Linux and GNU time."""
+    from benchmark import limits  # needs the tests' stand-ins
+
+    print(limits.help_time(), limits.report(), sep="\n")
+
+
+@app.command("all")
+def measure_all(
+    folder: Annotated[Path, typer.Argument(exists=True, help="With labelled/, articles/, sources/ and documents/.")],
+    pyodide: Annotated[str | None, typer.Option(help="pyodide-build's command, to time the precompiled start.")] = None,
+) -> None:
+    """Run every benchmark, each in a process of its own, and save what they print."""
+    data, fresh = ["--data", folder / "labelled"], catalogue.RUNS / "all"
+    shutil.rmtree(fresh, ignore_errors=True)
+    long_article = sorted(folder.glob("articles/*united-states*"))[:1]
+    commands: list[list[Any]] = [
+        *([name, *data] for name in ("fit", "evidence", "retrieval", "factcheck")),
+        *(
+            ["run", name, "--provider", "local", "--out", fresh / f"{name}.jsonl", *data]
+            for name in ("wice", "source-verifier")
+        ),
+        *(
+            [name, folder / kind]
+            for name, kind in (("claims", "articles"), ("sources", "sources"), ("documents", "documents"))
+        ),
+        ["gadget", *(f"--article={path}" for path in long_article), *[f"--pyodide={pyodide}"] * bool(pyodide)],
+        ["batch"],
+        ["limits"],
+    ]
+    printed, failed = [], False
+    for command in commands:
+        done = subprocess.run([sys.executable, "-m", "benchmark", *command], stdout=subprocess.PIPE, encoding="utf-8")
+        name = " ".join(command[:2]) if command[0] == "run" else command[0]
+        printed.append(f"## {name}{' FAILED' * bool(done.returncode)}\n\n{done.stdout}")
+        print(printed[-1], flush=True)
+        write_whole(fresh / "figures.md", "\n".join(printed).encode())
+        failed = failed or bool(done.returncode)
+    raise typer.Exit(failed)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from citeproof.articles import read_article
 from citeproof.files import read_text
-from citeproof.runs import LABELS, Record, label_of
+from citeproof.labelled import LABELS, Record, label_of
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure, Sources
 from citeproof_core.values import Claim

@@ -17,8 +17,8 @@ from citeproof.documents.checking import verifier_for
 from citeproof.factcheck.checker import Checker
 from citeproof.factcheck.setup import FactChecks
 from citeproof.factcheck.values import Fact, Result
+from citeproof.labelled import read_rows
 from citeproof.reports.markdown import markdown_table
-from citeproof.runs import read_rows
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Judge

@@ -26,13 +26,13 @@ from benchmark.catalogue import RUNS, load
 from benchmark.datasets import Row
 from benchmark.run import NoSources, result_of
 from citeproof.files import write_whole
+from citeproof.labelled import Record
 from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
 from citeproof.local.comparison import Comparison, statements
 from citeproof.local.entailment import Entailment, Inference, word_spans
 from citeproof.local.graph import GRAPH_VERSION
 from citeproof.local.judge import abstain, assess
 from citeproof.local.scoring import Infer, Weights, score_with
-from citeproof.runs import Record
 from citeproof_core.passages import Index
 from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY
 from citeproof_core.values import Claim, Excerpt, Judgement

@@ -12,7 +12,7 @@ from rich.progress import Progress
 
 from benchmark.datasets import Row
 from citeproof.files import write_whole
-from citeproof.runs import Record
+from citeproof.labelled import Record
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure
 from citeproof_core.prompt import PROMPT_VERSION

@@ -11,8 +11,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from citeproof.files import writing
+from citeproof.labelled import LABELS, MEASURES, Record, label_of, read_file
 from citeproof.reports.markdown import markdown_table
-from citeproof.runs import LABELS, MEASURES, Record, label_of, read_file
 from citeproof_core.ports import Failure
 
 FLIPS = ("improvement", "regression", "lateral")

@@ -44,6 +44,9 @@ class Settings:
     def plus(self, variable: str, *names: str) -> "Settings":
         return Settings({**self.values, variable: ",".join([*self.names(variable), *names])})
 
+    def without(self, *variables: str) -> "Settings":
+        return Settings({name: value for name, value in self.values.items() if name not in variables})
+
     @property
     def cache_folder(self) -> Path:
         home = self.get("CITEPROOF_HOME")

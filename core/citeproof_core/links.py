@@ -98,3 +98,13 @@ def link_identifiers(url: str) -> dict[str, str]:
 def identifier_urls(ids: dict[str, str]) -> list[str]:
     escapes = str.maketrans({char: f"%{ord(char):02X}" for char in "%#?<>"})
     return [pattern.format(ids[name].translate(escapes)) for name, pattern in _RESOLVERS.items() if name in ids]
+
+
+def proxy_address(address: str) -> str | None:
+    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
+    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\[::1\])(:\d{1,5})?(/[\w./-]*)?", address.strip(), re.I | re.A)
+    if not found or int((found[3] or ":0")[1:]) > 65535:
+        return None
+    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
+    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
+    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")

@@ -2494,7 +2494,6 @@ def main(setup: str) -> list[str]:
 "citeproof_gadget/worker/preferences.py": `"""The reader's settings, as localStorage holds them. Until ours are saved, Source Verifier's are read."""
 
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -2553,16 +2552,6 @@ class Preferences:
             logging=form["logging"],
             keep_open=form["keep_open"],
         )
-
-
-def proxy_address(address: str) -> str | None:
-    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
-    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\\[::1\\])(:\\d{1,5})?(/[\\w./-]*)?", address.strip(), re.I | re.A)
-    if not found or int((found[3] or ":0")[1:]) > 65535:
-        return None
-    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
-    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
-    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
 
 
 def _predecessors(storage: Mapping[str, str]) -> Preferences:
@@ -2951,13 +2940,14 @@ from typing import Any
 
 from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.links import proxy_address
 from citeproof_core.messages import Messages
 from citeproof_core.ports import Failure
 from citeproof_core.report import Report, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
-from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
+from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from citeproof_gadget.worker.results import Results
 from citeproof_gadget.worker.screen import Screen
 from citeproof_gadget.worker.state import PAGE_LENGTH, State
@@ -3659,8 +3649,9 @@ def _line(state: State, finding: Finding) -> Html:
 
 from collections.abc import Iterator
 
+from citeproof_core.links import proxy_address
 from citeproof_core.providers.catalogue import LOCAL, PROVIDERS, Provider
-from citeproof_gadget.worker.preferences import Preferences, proxy_address
+from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import (
     Html,
@@ -5036,6 +5027,7 @@ class Table:
             each for each in node.descendants(enter=lambda n: n.tag in ("thead", "tbody", "tfoot")) if each.tag == "tr"
         ]
         self._texts: dict[Node, str] = {}
+        self._rows: dict[int, list[Node]] = {}
         self._at: dict[Node, tuple[int, int]] = {}
         self._grid: list[dict[int, Node]] = [{} for _ in rows]
         for y, row in enumerate(rows):
@@ -5069,7 +5061,7 @@ class Table:
         if cell not in self._at:
             return Place(())
         y, x = self._at[cell]
-        row = [each for each in self._row(y) if self._text(each)]
+        row = [each for each in self._row(y)[:_WIDEST] if self._text(each)]
         band = self._above[y][1]
         if self.is_infobox:
             label = self._text(row[0]) if len(row) > 1 and row[0] is not cell else ""
@@ -5083,7 +5075,9 @@ class Table:
     def row_values(self, cell: Node) -> list[tuple[str, str]]:
         """The header and text of the cells that a marker vouches for, when it has a cell to itself."""
         y = self._at[cell][0] if cell in self._at else None
-        cells = [each for each in self._row(y) if each is not cell and self._text(each)] if y is not None else []
+        cells = (
+            [each for each in self._row(y)[:_WIDEST] if each is not cell and self._text(each)] if y is not None else []
+        )
         pairs = [(self._header(y or 0, self._at[each][1]), self._text(each)) for each in cells]
         return [(header, text) for header, text in pairs if not _REFERENCE_HEADER.fullmatch(header)]
 
@@ -5111,10 +5105,12 @@ class Table:
         return " ".join(filter(None, (self._text(cell) for cell in cells if cell and cell is not own)))
 
     def _is_header(self, y: int) -> bool:
-        return all(cell.tag == "th" for cell in self._row(y))
+        return all(cell.tag == "th" for cell in self._row(y)[:_WIDEST])
 
     def _row(self, y: int) -> list[Node]:
-        return list(dict.fromkeys(cell for _, cell in sorted(self._grid[y].items())))
+        if y not in self._rows:
+            self._rows[y] = list(dict.fromkeys(cell for _, cell in sorted(self._grid[y].items())))
+        return self._rows[y]
 
     def _text(self, cell: Node) -> str:
         if cell not in self._texts:
@@ -5686,6 +5682,16 @@ def link_identifiers(url: str) -> dict[str, str]:
 def identifier_urls(ids: dict[str, str]) -> list[str]:
     escapes = str.maketrans({char: f"%{ord(char):02X}" for char in "%#?<>"})
     return [pattern.format(ids[name].translate(escapes)) for name, pattern in _RESOLVERS.items() if name in ids]
+
+
+def proxy_address(address: str) -> str | None:
+    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
+    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\\[::1\\])(:\\d{1,5})?(/[\\w./-]*)?", address.strip(), re.I | re.A)
+    if not found or int((found[3] or ":0")[1:]) > 65535:
+        return None
+    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
+    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
+    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
 `,
 "citeproof_core/logged.py": `"""A finding as the log of checks has it."""
 

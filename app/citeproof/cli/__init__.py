@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from citeproof import __version__
-from citeproof.cli import check, claims, factcheck, install, judge, serve, source, sweep
+from citeproof.cli import check, claims, doctor, factcheck, install, judge, serve, source, sweep
 from citeproof.cli.output import say, use_utf8
 from citeproof_core.ports import Failure
 
@@ -18,7 +18,16 @@ for command in (serve.demo, serve.serve, install.install, serve.precompile, chec
 app.command()(factcheck.factcheck)
 # It answers the predecessor's other flags itself, by name.
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(sweep.sweep)
-for other in (factcheck.evaluate, check.feedback, sweep.clean, sweep.audit, claims.claims, source.source, judge.judge):
+for other in (
+    factcheck.evaluate,
+    check.feedback,
+    sweep.clean,
+    sweep.audit,
+    claims.claims,
+    source.source,
+    judge.judge,
+    doctor.doctor,
+):
     app.command()(other)
 
 
@@ -34,7 +43,7 @@ def _root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check whether a cited source really says what an article claims."""
+    """Check whether a cited source really says what an article or a document claims."""
 
 
 def main() -> None:

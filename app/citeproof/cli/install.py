@@ -35,7 +35,7 @@ def install(
     """
     from citeproof.installer import Edit, Wiki, copy_edits, import_edit, user_page
     from citeproof.settings import Settings
-    from citeproof_gadget.worker.preferences import proxy_address
+    from citeproof_core.links import proxy_address
 
     def edits_for(name: str) -> list[Edit]:
         copy = [] if maintainer else copy_edits(name, proxy)

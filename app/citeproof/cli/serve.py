@@ -31,7 +31,7 @@ def serve(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
 ) -> None:
-    """Run the proxy that the gadget needs. Its default judge is liftwing, with the embedded judge in reserve."""
+    """Run the gadget's proxy, the API and the web page. By default liftwing judges articles, and local documents."""
     from citeproof.server.app import create_app
     from citeproof.settings import Settings
     from citeproof.wiring import Wiring

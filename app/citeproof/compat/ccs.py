@@ -88,7 +88,7 @@ def compare(
 ) -> None:
     """Compare two benchmark runs."""
     from citeproof.compare import compare_runs, write_comparison
-    from citeproof.runs import read_rows
+    from citeproof.labelled import read_rows
 
     try:
         details = {"filters": filters or (), "change_axes": change_axis or ()}

@@ -37,12 +37,15 @@ class Named(NamedTuple):
 
 class Authors:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._by_year: dict[str, list[tuple[str, list[str], Entry]]] = defaultdict(list)
+        self._by_name: dict[tuple[str, str], list[tuple[str, list[str], Entry]]] = defaultdict(list)
         for entry in entries:
             text = re.sub(r"https?://\S+", "", entry.text)
             for at, year in enumerate(list(YEAR.finditer(text))[:4]):
                 authors = text[: year.start()] if not at else text[:120]
-                self._by_year[year[0][:4]].append((year[0], _words(re.split(r"(?<=\w\w)\. |[“\"]", authors)[0]), entry))
+                words = _words(re.split(r"(?<=\w\w)\. |[“\"]", authors)[0])
+                initials = "".join(word[0] for word in words[:10] if word not in ("of", "for", "and", "the", "on"))
+                for name in {*words[:9], *(initials[:length] for length in range(2, 8))}:
+                    self._by_name[year[0][:4], name].append((year[0], words, entry))
 
     def find(self, text: str) -> Iterator[Named]:
         for brackets in _BRACKETS.finditer(text):
@@ -66,39 +69,36 @@ class Authors:
         self, who: re.Match[str], when: re.Match[str], span: tuple[int, int], *, is_told: bool
     ) -> Iterator[Named]:
         first, others, year = re.sub(r"['’]s$", "", who["first"]), who["others"] or "", ""
+        names = first.split()
+        # The sentence's first word, or a name before the author's, may have been taken for part of the name.
+        tried = [(" ".join(names[at:]), others) for at in range(len(names))]
+        if is_told and others and not _is_many(others):
+            tried.append((others.rpartition(" ")[2], ""))
+        # With no entry to match, only a form that can be nothing else counts.
+        has_form = not is_told and (who["comma"] or others) and fold(names[-1]) not in _NOT_AUTHORS
         for written in re.split(r", ?", when["years"]):
             year = written if len(written) > 1 else year[:4] + written
-            names = first.split()
-            # The sentence's first word, or a name before the author's, may have been taken for part of the name.
-            tried = [(" ".join(names[at:]), others) for at in range(len(names))] + [(others.rpartition(" ")[2], "")] * (
-                is_told and "al" not in others[-4:] and bool(others)
-            )
-            name, entry = next(
-                ((f"{a}{b}", e) for a, b in tried if (e := self._entry(a, b, year))), (first + others, None)
-            )
-            is_plain = " al" in others or (
-                not is_told and (who["comma"] or others) and fold(names[-1]) not in _NOT_AUTHORS
-            )
-            if entry or is_plain:
-                yield Named(*span, f"{name}, {year}", entry, when["pages"], is_told)
+            matches = ((a + b, entry) for a, b in tried if (entry := self._entry(a, b, year)))
+            name, found = next(matches, (first + others, None))
+            if found or has_form or _is_many(others):
+                yield Named(*span, f"{name}, {year}", found, when["pages"], is_told)
 
     def _entry(self, first: str, others: str, year: str) -> Entry | None:
-        wanted, second = _words(first), [] if " al" in others or "colleagues" in others else _words(others)[-1:]
+        """Of several, the one with the year's letter, with the name first, and with as many authors."""
+        wanted, second = _words(first), [] if _is_many(others) else _words(others)[-1:]
         scored = []
-        for written, authors, entry in self._by_year.get(year[:4], ()):
-            initials = "".join(word[0] for word in authors if word not in ("of", "for", "and", "the", "on"))
-            is_acronym = first.isupper() and len(first) > 1 and initials.startswith(first.lower())
-            if (
-                wanted
-                and (is_acronym or set(wanted) <= set(authors[: len(wanted) + 3]))
-                and set(second) <= set(authors)
-            ):
+        for written, authors, entry in self._by_name.get((year[:4], wanted[-1] if wanted else ""), ()):
+            is_acronym = first.isupper() and wanted[-1] not in authors
+            if (is_acronym or set(wanted) <= set(authors[: len(wanted) + 3])) and set(second) <= set(authors):
                 place = 0 if is_acronym else authors.index(wanted[-1])
-                scored.append(
-                    ((written != year, place > len(wanted) + 1, (len(authors) > 4) != bool(others), place), entry)
-                )
+                rank = written != year, place > len(wanted) + 1, (len(authors) > 4) != bool(others), place
+                scored.append((rank, entry))
         best = min(scored, key=lambda each: each[0], default=None)
         return best[1] if best and (len(year) == 4 or not best[0][0] or len(scored) == 1) else None
+
+
+def _is_many(others: str) -> bool:
+    return bool(re.search(r" al\.?$|colleagues", others))
 
 
 def _words(text: str) -> list[str]:

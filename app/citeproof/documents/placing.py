@@ -110,7 +110,7 @@ def place(block: Block, markers: Sequence[Marker]) -> tuple[Block, list[Placed]]
             later = next((each for each in starts[bisect_left(starts, offset + 12) :][:1] if each < last - 2), None)
             clause = _CLAUSE.search(clean.text, max(offset, first + 25), later) if later else None
             is_whole = clause and (
-                (marker.is_prose and not _LEAD_IN.search(clean.text[first : moved(marker.start)]))
+                (marker.is_prose and not _LEAD_IN.search(clean.text[first : min(moved(marker.start), first + 40)]))
                 or clause.start() > offset + 15
             )
             offset = clause.start() if clause and is_whole else last

@@ -152,6 +152,8 @@ def _under(blocks: Sequence[Block], heading: int) -> Iterator[int]:
         block = blocks[at]
         if block.kind == "heading" and not 0 < blocks[heading].level < block.level:
             return
+        if blocks[heading].kind != "heading" and is_list_heading(block.text):
+            return
         if block.kind in ("heading", "code", "cell") or is_list_heading(block.text):
             continue
         names_work = bool(addresses(block) or YEAR.search(block.text))

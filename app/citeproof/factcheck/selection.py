@@ -26,6 +26,7 @@ from citeproof_proxy.cache import Cache
 DEFAULT_CAP = 50
 MOST_PARTS = 200  # that a model reads; the rules read the rest
 _ALIKE = 0.75
+_MOST_CONFLICTS = 3  # with earlier claims
 _POLAR = re.compile(
     r"\b(?:not|never|no|rose|fell|up|down|more|less|before|after|above|below|\w*[nd]e?crease\w?)\b|n't", re.I
 )
@@ -146,15 +147,14 @@ def _ranked(document: Document, statements: Sequence[Statement], cap: int) -> tu
         if any(replace(kept[at][1], words=gist.words, names=gist.names) == gist for at in near):
             continue
         is_prose = document.blocks[statement.spot.block].kind != "cell"  # tables repeat their labels
-        for at in (at for at in near if is_prose and gist.conflicts_with(kept[at][1])):
-            if _is_rounding(statement.claim, kept[at][0].claim):
-                continue
-            conflicts[at].append(len(kept))
-            conflicts[len(kept)].append(at)
+        for at in [at for at in near if is_prose and gist.conflicts_with(kept[at][1])][-_MOST_CONFLICTS:]:
+            if not _is_rounding(statement.claim, kept[at][0].claim):
+                conflicts[at].append(len(kept))
+                conflicts[len(kept)].append(at)
         for word in gist.words:
             holders[word].append(len(kept))
         kept.append((statement, gist))
-    facts = [_fact(document, at, statement, conflicts.get(at, [])[:10]) for at, (statement, _) in enumerate(kept)]
+    facts = [_fact(document, at, statement, conflicts[at]) for at, (statement, _) in enumerate(kept)]
     return sorted(facts, key=lambda fact: -fact.importance_score)[:cap], len(facts)
 
 

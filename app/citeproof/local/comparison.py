@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from citeproof_core.dates import Date, find_dates, relative_dates, whole_days
-from citeproof_core.links import host_of, original_of
-from citeproof_core.passages import Index
+from citeproof.local.reading import Fact, Reading
+from citeproof_core.dates import Date, find_dates
 from citeproof_core.quantities import Quantity, find_quantities
 from citeproof_core.sentences import sentence_spans
-from citeproof_core.values import Claim, Excerpt, Source
+from citeproof_core.values import Claim, Excerpt
 from citeproof_core.words import WORD, fold, stem, terms
 
 _PREMISE = 800  # characters; the model's cost grows with them
@@ -33,7 +32,6 @@ _FRAMING = frozenset(
     )
 )
 _COUNTRIES = {"United States": r"U\.?S\b|America", "United Kingdom": r"U\.?K\b|Britain|British"}
-Fact = Quantity | Date
 
 
 @dataclass(frozen=True)
@@ -45,40 +43,6 @@ class Item:
     kind: str  # word, name, number or date
     units: frozenset[int]
     is_given: bool = False  # known without the source: the subject, or the source's own publisher
-
-
-class Reading:
-    """The passages of all the excerpts, as one searchable text."""
-
-    def __init__(self, evidence: Sequence[Excerpt]) -> None:
-        self.index = Index(Source(text="\n\n".join(passage.text for each in evidence for passage in each.passages)))
-        self.origin = " ".join(filter(None, (part for each in evidence for part in (each.byline, each.publisher))))
-        self.hosts = "".join(host_of(original_of(each.url) or each.url) for each in evidence if each.url).replace(
-            "-", ""
-        )
-        # With no stated date, any of the first few may be the page's date line.
-        self.published = whole_days(evidence[0].published or "") or whole_days(self.index.source.text[:2000])[:3]
-
-    @cached_property
-    def facts(self) -> list[list[Fact]]:
-        """The amounts and dates of each sentence."""
-        found: list[list[Fact]] = []
-        for unit in range(len(self.index.spans)):
-            text = re.sub(r"\s", " ", self.index.sentence(unit))
-            dates = [*find_dates(text), *(each for day in self.published for each in relative_dates(text, day))]
-            # "1996–97" also names 1997.
-            ends = [
-                Date(*end.span(2), int(end[1][:2] + end[2]), None)
-                for end in re.finditer(r"\b(\d{4})[-–/](\d\d)\b(?![-/])", text)
-            ]
-            found.append([*dates, *ends, *find_quantities(text)])
-        return found
-
-    @cached_property
-    def initials(self) -> list[str]:
-        return [
-            "".join(re.findall(r"(?<![\w’'])[A-Z]", self.index.sentence(unit))) for unit in range(len(self.index.spans))
-        ]
 
 
 class Comparison:

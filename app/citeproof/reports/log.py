@@ -4,8 +4,8 @@ import asyncio
 import os
 from collections.abc import Iterable
 
+from citeproof.labelled import LABELS, Record, label_of
 from citeproof.reports.vocabulary import wording
-from citeproof.runs import LABELS, Record, label_of
 from citeproof.store import Store
 from citeproof.wikis import Revision
 from citeproof_core.logged import logged_fields

@@ -16,6 +16,7 @@ from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Excerpt
 from citeproof_core.verifier import LONGEST_CLAIM
 from citeproof_gadget import scripts
+from citeproof_gadget.runtimes import PRECOMPILED
 
 _TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
 _MOST_EVIDENCE = 100_000
@@ -65,9 +66,12 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
     async def runtime(package: str, name: str) -> FileResponse:
         if (path := runtimes.path(package, name)) is None:
             raise HTTPException(404)
-        forever = {"cache-control": "public, max-age=31536000, immutable"}
+        # The precompiled library may be made again under the same name.
+        keep = {
+            "cache-control": "public, max-age=86400" if name == PRECOMPILED else "public, max-age=31536000, immutable"
+        }
         return FileResponse(
-            path, headers=forever, media_type=_TYPES.get(PurePath(name).suffix, "application/octet-stream")
+            path, headers=keep, media_type=_TYPES.get(PurePath(name).suffix, "application/octet-stream")
         )
 
     @router.get(f"/{scripts.BUNDLE}")

@@ -34,6 +34,9 @@ class RuntimeStore:
         names = [*(runtime.package for runtime in RUNTIMES), f"{PYODIDE.package}/{PRECOMPILED}"]
         return [name for name in names if (self._folder / name).exists()]
 
+    def is_complete(self) -> bool:
+        return all(self.path(runtime.package, name) for runtime in RUNTIMES for name in runtime.files)
+
     def path(self, package: str, name: str) -> Path | None:
         is_known = any(runtime.package == package and name in (*runtime.files, PRECOMPILED) for runtime in RUNTIMES)
         return self._folder / package / name if is_known and (self._folder / package / name).is_file() else None

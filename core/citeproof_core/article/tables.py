@@ -34,6 +34,7 @@ class Table:
             each for each in node.descendants(enter=lambda n: n.tag in ("thead", "tbody", "tfoot")) if each.tag == "tr"
         ]
         self._texts: dict[Node, str] = {}
+        self._rows: dict[int, list[Node]] = {}
         self._at: dict[Node, tuple[int, int]] = {}
         self._grid: list[dict[int, Node]] = [{} for _ in rows]
         for y, row in enumerate(rows):
@@ -67,7 +68,7 @@ class Table:
         if cell not in self._at:
             return Place(())
         y, x = self._at[cell]
-        row = [each for each in self._row(y) if self._text(each)]
+        row = [each for each in self._row(y)[:_WIDEST] if self._text(each)]
         band = self._above[y][1]
         if self.is_infobox:
             label = self._text(row[0]) if len(row) > 1 and row[0] is not cell else ""
@@ -81,7 +82,9 @@ class Table:
     def row_values(self, cell: Node) -> list[tuple[str, str]]:
         """The header and text of the cells that a marker vouches for, when it has a cell to itself."""
         y = self._at[cell][0] if cell in self._at else None
-        cells = [each for each in self._row(y) if each is not cell and self._text(each)] if y is not None else []
+        cells = (
+            [each for each in self._row(y)[:_WIDEST] if each is not cell and self._text(each)] if y is not None else []
+        )
         pairs = [(self._header(y or 0, self._at[each][1]), self._text(each)) for each in cells]
         return [(header, text) for header, text in pairs if not _REFERENCE_HEADER.fullmatch(header)]
 
@@ -109,10 +112,12 @@ class Table:
         return " ".join(filter(None, (self._text(cell) for cell in cells if cell and cell is not own)))
 
     def _is_header(self, y: int) -> bool:
-        return all(cell.tag == "th" for cell in self._row(y))
+        return all(cell.tag == "th" for cell in self._row(y)[:_WIDEST])
 
     def _row(self, y: int) -> list[Node]:
-        return list(dict.fromkeys(cell for _, cell in sorted(self._grid[y].items())))
+        if y not in self._rows:
+            self._rows[y] = list(dict.fromkeys(cell for _, cell in sorted(self._grid[y].items())))
+        return self._rows[y]
 
     def _text(self, cell: Node) -> str:
         if cell not in self._texts:

@@ -1,7 +1,6 @@
 """The reader's settings, as localStorage holds them. Until ours are saved, Source Verifier's are read."""
 
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -60,16 +59,6 @@ class Preferences:
             logging=form["logging"],
             keep_open=form["keep_open"],
         )
-
-
-def proxy_address(address: str) -> str | None:
-    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
-    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\[::1\])(:\d{1,5})?(/[\w./-]*)?", address.strip(), re.I | re.A)
-    if not found or int((found[3] or ":0")[1:]) > 65535:
-        return None
-    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
-    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
-    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
 
 
 def _predecessors(storage: Mapping[str, str]) -> Preferences:

@@ -9,13 +9,14 @@ from typing import Any
 
 from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.links import proxy_address
 from citeproof_core.messages import Messages
 from citeproof_core.ports import Failure
 from citeproof_core.report import Report, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
-from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences, proxy_address
+from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from citeproof_gadget.worker.results import Results
 from citeproof_gadget.worker.screen import Screen
 from citeproof_gadget.worker.state import PAGE_LENGTH, State

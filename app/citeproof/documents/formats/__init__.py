@@ -19,7 +19,7 @@ from citeproof.documents.values import MOST_CHARACTERS, File
 from citeproof_core.ports import Failure
 from citeproof_proxy.decoding import decode
 
-_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)[\s>]", re.I | re.S)
+_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+<(?:!doctype html|html|head|body)[\s>]", re.I | re.S)
 _TAGS = re.compile(r"\s*<(?:p|div|article|main|section|h1|h2|meta|title|table|ul|ol)[\s>]", re.I)
 _WIKI = re.compile(r"<(?:sup|span)\b[^<>]{0,500}\bid=[\"']?cite_ref")
 
