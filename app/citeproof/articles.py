@@ -17,7 +17,9 @@ from citeproof_proxy.fetcher import Fetcher
 _HTML = re.compile(r"<(?:html|body|div|p|sup|section|table|ul|ol)[\s>]", re.I)
 _WIKI = re.compile(r"<(?:sup|span)\b[^<>]{0,500}\bid=[\"']?cite_ref|<\w+\s[^<>]{0,500}\bmw-parser-output\b")
 # "Robots.txt" is an article, but "notes.txt" is a file that was mistyped.
-_FILE_NAME = re.compile(r"^-$|^[.~]?\.?[/\\]|(?i:\.(?:html?|gz|pdf|docx|markdown))$|(?:^[^A-Z]|[/\\]).*\.(?:md|txt)$")
+_FILE_NAME = re.compile(
+    r"^-$|^[.~]?\.?[/\\]|(?i:\.(?:html?|gz|pdf|docx?|markdown|rtf|odt|tex|rst|epub|xlsx|pptx))$|(?:^[^A-Z]|[/\\]).*\.(?:md|txt)$"
+)
 
 
 @dataclass(frozen=True)

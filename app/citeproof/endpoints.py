@@ -11,7 +11,7 @@ _FAMILIES = {
     "claude": re.compile(r"claude-"),
     "gemini": re.compile(r"gemini-"),
     "openai": re.compile(r"gpt-\d|o\d"),
-    "groq": re.compile(r"meta-llama/llama-4-|llama-3\.\d-\d+b-(?:versatile|instant)"),
+    "groq": re.compile(r"meta-llama/llama-4-|llama-3\.\d-\d+b-(?:versatile|instant)|openai/gpt-oss-"),
 }
 
 
@@ -68,6 +68,16 @@ def for_model(settings: Settings, model: str | None) -> Choice:
         return Choice(endpoint(target.provider, model, target.base_url, target.key))
     problem = "may not be used on this server" if target else "has no key"
     return replace(default, notice=f"{model[:80]} {problem}, so the judge is {default.name}.")
+
+
+def is_known(settings: Settings, model: str) -> bool:
+    named = [
+        LOCAL,
+        settings.get("CITEPROOF_MODEL"),
+        *settings.names("CITEPROOF_MODELS"),
+        *(p.model for p in PROVIDERS.values()),
+    ]
+    return model in named or any(pattern.match(model) for pattern in _FAMILIES.values())
 
 
 def chosen(

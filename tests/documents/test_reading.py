@@ -16,7 +16,7 @@ from tests.support.pdfs import SCAN, pdf
 from tests.support.word import docx
 
 SITE = "https://s.example/"
-TEXT = re.sub(r"(?<!\w)@", SITE, Path(__file__).with_name("cases.txt").read_text(encoding="utf-8"))
+TEXT = re.sub(r"(?<!\w)@(?!olin)", SITE, Path(__file__).with_name("cases.txt").read_text(encoding="utf-8"))
 CASES = dict(case.split("\n", 1) for case in TEXT.split("\n=== ")[1:])
 
 
@@ -64,6 +64,16 @@ def test_each_claim_has_its_line():
         f'<html>\n<p>No source.\nThe <a href="{SITE}a">dam</a> opened.</p>\n\n<p>It is <a href="{SITE}b">high</a>.</p>'
     )
     assert [each.spot.line for each in read("a.html", page).citations] == [3, 5]
+
+
+def test_a_tables_cells_have_their_rows_lines():
+    text = f"| Dam | Height |\n|-|-|\n| Harlow | 142 m [1] |\n| Senn | 90 m [1] |\n\n[1] {SITE}a"
+    assert [each.spot.line for each in read("a.md", text).citations] == [3, 4]
+
+
+def test_references_that_nothing_is_seen_to_cite_are_reported():
+    document = read("a.md", f"The dam opened in 1968 {{ref one}}.\n\n## References\n\n1. {SITE}a")
+    assert "no citation of them was recognised" in document.notices[0]
 
 
 def test_scope_and_groups():

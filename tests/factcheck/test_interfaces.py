@@ -53,11 +53,13 @@ def test_the_command(tmp_path):
         assert "It cost less." in (pdf_text(data) if ending == "pdf" else data.decode())
 
 
-def test_a_dry_run_and_bad_usage_search_for_nothing(chat):
+def test_a_dry_run_and_bad_usage_search_for_nothing(chat, tmp_path):
     web = {"CITEPROOF_TAVILY_URL": chat.url, "SEARCH_FIXTURES_DIR": "", "CITEPROOF_PROVIDER": "local"}
     assert len(records(run("factcheck", "-", "--dry-run", stdin=TEXT, **web))) == 3
     assert run("factcheck", "-", "--out", "report.xls", stdin=TEXT, **web).returncode == 2
-    assert chat.seen == []
+    (tmp_path / "own.md").write_text(TEXT)
+    assert run("factcheck", "own.md", "--out", tmp_path / "own.md", **web).returncode == 2
+    assert (chat.seen, (tmp_path / "own.md").read_text()) == ([], TEXT)
 
 
 def test_an_outage_is_shown_as_one():
@@ -122,7 +124,7 @@ def test_2sees_routes(chat):
             extract(b"Not a PDF" * 20),
             extract(pdf([(50, 700, TRUE)])),
             extract(bytes(21 << 20)),
-            extract(b"", "<b>"),
+            extract(pdf([(50, 700, TRUE * 4)]), "bogus"),
         ]
         bad += [
             client.post(f"/api/{route}", json={"claims": [{"id": "a"}]}) for route in ("verify-claims", "export-report")

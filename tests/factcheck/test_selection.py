@@ -51,6 +51,25 @@ def in_order(selection):
             "We believe Acme is great. Will it grow by 5%? You should buy it. This report has 3 parts. It is exciting.",
             [],
         ),
+        (
+            "In Germany, unemployment fell to 3% and inflation rose to 7%.",
+            ["In Germany, unemployment fell to 3%", "In Germany, inflation rose to 7%."],
+        ),
+        (
+            "In 2019, Acme earned $5 billion and employed 400 people.",
+            ["In 2019, Acme earned $5 billion", "In 2019, Acme employed 400 people."],
+        ),
+        (
+            "## Rivian\n\nThe company employs 14,000 people.\n\n- Founded: 2009",
+            ["Rivian employs 14,000 people.", "Rivian: Founded: 2009"],
+        ),
+        ("# Acme earned $5 billion in 2023", ["Acme earned $5 billion in 2023"]),
+        (
+            "Acme bought Beta in 2020. Beta bought Acme in 2020.",
+            ["Acme bought Beta in 2020.", "Beta bought Acme in 2020."],
+        ),
+        ("Paris is in Spain. Call 555-123-4567 for details.", ["Paris is in Spain."]),
+        ("The Louvre opened in 1793 [7].", ["The Louvre opened in 1793."]),
         ("富士山は日本で最も高い山である。", None),
         ("Байкал является самым глубоким озером на планете.", None),
         ("نهر النيل هو أطول نهر في أفريقيا.", None),
@@ -59,7 +78,7 @@ def in_order(selection):
 async def test_8_claims_by_rule_in_any_script(stage, text, expected):
     selection = await select(text)
     assert in_order(selection) == ([text] if expected is None else expected)
-    assert all(fact.text in text for fact in selection.facts)
+    assert all(fact.text.rstrip(".") in text for fact in selection.facts)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +95,12 @@ async def test_8_claims_by_rule_in_any_script(stage, text, expected):
 async def test_7_other_figures_are_kept_and_a_conflict_is_flagged(stage, second, is_conflict):
     facts = (await select(f"Acme's revenue in Asia was $5 billion in 2023. {second}")).facts
     assert sorted(fact.conflicts_with for fact in facts) == ([["claim-1"], ["claim-2"]] if is_conflict else [[], []])
+
+
+async def test_opposite_directions_conflict(stage):
+    assert all(
+        fact.conflicts_with for fact in (await select("Profit rose 12% in 2022. Profit fell 12% in 2022.")).facts
+    )
 
 
 async def test_claims_are_typed_and_ranked_and_the_cap_is_stated(stage):
@@ -99,7 +124,7 @@ async def test_cited_sentences_are_left_out_and_counted(stage):
     text = "The bridge opened in 1932 (https://s.example/a). The tolls ended in 1988."
     selection = await select(text)
     assert in_order(selection) == ["The tolls ended in 1988."]
-    assert "because they have a citation: 1" in selection.notices[0]
+    assert "because they cite a source: 1" in selection.notices[0]
     assert len((await select(text, with_cited=True)).facts) == 2
 
 

@@ -1,7 +1,7 @@
 """Runs `check` on documents, for both `citeproof` and `cite-verify`."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich.console import Console
@@ -83,8 +83,11 @@ def raise_for_errors(documents: Sequence[Checked]) -> None:
         raise Failure("errors", f"Citations not checked: {len(errors)}. {errors[0].explanation}")
 
 
-def raise_for_verdicts(documents: Sequence[Checked], verdicts: Iterable[Verdict]) -> None:
+def raise_for_verdicts(documents: Sequence[Checked], verdicts: Sequence[Verdict]) -> None:
     """Adjacent citations are judged as one; but each source that cannot be read counts."""
+    for document in (checked.document for checked in documents if verdicts):
+        if document.uncited and not document.citations:
+            raise Failure("failed", f"{document.name} has references, but none could be checked.")
     standing = [checked.standing(entry) for checked in documents for entry in checked.entries()]
     for verdict in verdicts:
         findings = singles(documents) if verdict is Verdict.SOURCE_UNAVAILABLE else filter(None, standing)

@@ -53,6 +53,8 @@ def factcheck(
     from citeproof.wiring import Wiring
 
     form = _form(output, out)
+    if out and out.exists() and Path(source).is_file() and out.samefile(source):
+        raise Failure("usage", f"The report would overwrite {source}. Name another file.")
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
     checks, choice = FactChecks(wiring), Choice(wiring.endpoint)
     results: dict[str, Result] = {}

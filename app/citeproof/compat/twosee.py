@@ -12,18 +12,19 @@ from pydantic import BaseModel, Field
 
 from citeproof.documents.inputs import read_document
 from citeproof.documents.values import File
-from citeproof.endpoints import for_model
+from citeproof.endpoints import Choice, for_model, is_known
 from citeproof.factcheck.setup import FactChecks
 from citeproof.factcheck.values import MOST_CLAIMS, Fact, Report
 from citeproof.keys import KeyStatus, check_keys
 from citeproof.reports.facts import file_name
 from citeproof.server.uploads import attachment
+from citeproof.settings import Settings
 from citeproof_core.ports import Failure
 
 LARGEST_FILE, _FEWEST_CHARACTERS, _BATCH = 20 * 1024 * 1024, 100, 2
 _HEARTBEAT = 15  # seconds; a reverse proxy closes a silent stream
 _NAMES = {"groq": "Groq", "openai": "OpenAI", "tavily": "Tavily", "serper": "Serper"}
-Model = Annotated[str, Field(max_length=200, pattern=r"^[\w./:@ -]*$")]
+Model = Annotated[str, Field(max_length=200)]
 
 
 class Order(BaseModel):
@@ -45,7 +46,7 @@ def twosee_routes(checks: FactChecks) -> APIRouter:
     @router.post("/extract-claims")
     async def extract_claims(file: UploadFile, model: Annotated[Model, Form()] = "") -> dict[str, Any]:
         """The checkable claims of a document, cited or not."""
-        choice, name = for_model(settings, model), file.filename or "document"
+        choice, name = _choice(settings, model), file.filename or "document"
         if (file.size or 0) > LARGEST_FILE:
             raise HTTPException(400, "The file is too large: the limit is 20 MiB.")
         try:
@@ -66,7 +67,7 @@ def twosee_routes(checks: FactChecks) -> APIRouter:
     )
     async def verify_claims(order: Order) -> StreamingResponse:
         """Checks the claims, and streams each result. There is no time limit."""
-        frames = _with_heartbeat(_events(checks, order))
+        frames = _with_heartbeat(_events(checks, order, _choice(settings, order.model)))
         return StreamingResponse(
             frames, media_type="text/event-stream", headers={"cache-control": "no-cache", "x-accel-buffering": "no"}
         )
@@ -81,9 +82,14 @@ def twosee_routes(checks: FactChecks) -> APIRouter:
     return router
 
 
-async def _events(checks: FactChecks, order: Order) -> AsyncIterator[dict[str, Any]]:
+def _choice(settings: Settings, model: str) -> Choice:
+    if model and not is_known(settings, model):
+        raise HTTPException(400, "Unknown model. Leave it out, or have the operator add it to CITEPROOF_MODELS.")
+    return for_model(settings, model)
+
+
+async def _events(checks: FactChecks, order: Order, choice: Choice) -> AsyncIterator[dict[str, Any]]:
     """All claims run at once. Batches only group them, as 2see's clients expect."""
-    choice = for_model(checks.wiring.settings, order.model)
     facts = [fact.model_copy(update={"id": str(at)}) for at, fact in enumerate(order.claims)]  # given ids may repeat
     waiting = [len(facts[start : start + _BATCH]) for start in range(0, len(facts), _BATCH)]
     try:

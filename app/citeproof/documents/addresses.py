@@ -8,9 +8,10 @@ from citeproof_core import links
 from citeproof_core.values import Work
 
 _BARE = re.compile(
-    r"(?P<url>(?:\bhttps?://|(?<![\w./@])www\.(?=[\w-]+\.\w))[^\s<>\"“”，。；、（）【】「」]+)"
+    r"(?P<url>(?:\bhttps?://|(?<![\w./@-])(?:www\.(?=[\w-]+\.\w)|(?=(?:[a-z\d-]{1,60}\.){1,4}(?:com|org|net|gov|edu|int|uk)/\w)))"
+    r"(?:(?![,;]https?://)[^\s<>\"“”，。；、（）【】「」])+)"
     r"|(?P<doi>(?:\bdoi\s?:?\s?|(?<![\w/.]))10\.\d{4,9}/[^\s\"“”，。；]+)"
-    r"|(?P<id>\barXiv\s?:\s?(?:\d{4}\.\d{4,5}(?:v\d+)?|[a-z.-]+/\d{7})|\babs/\d{4}\.\d{4,5}"
+    r"|(?P<id>\barXiv\s?:?\s?(?:\d{4}\.\d{4,5}(?:v\d+)?|[a-z.-]+/\d{7})|\babs/\d{4}\.\d{4,5}"
     r"|\bPMID:? ?\d{1,9}|\bPMC\d{4,9})",
     re.I,
 )
@@ -43,7 +44,7 @@ def addresses(block: Block) -> list[Address]:
         if match["url"]:
             url = written if "://" in written[:9] else f"https://{written}"
         else:
-            spelled = f"doi:{written}" if written[0] == "1" else re.sub(r"(?i)^abs/", "arXiv:", written)
+            spelled = f"doi:{written}" if written[0] == "1" else re.sub(r"(?i)^abs/|^arXiv ?:? ?", "arXiv:", written)
             url = "".join(links.identifier_urls(links.identifiers(re.sub(r"^PMC", "PMC ", spelled)))[:1])
         if url and not url.endswith("://"):
             found.append(Address(match.start(), match.start() + len(written), url, True))

@@ -1,29 +1,33 @@
-"""Finds author-year citations, and the entries of the reference list that they mean."""
+"""Finds citations by author, as in (Smith, 2021), Smith (2021) and (Smith 263), and the entries that they mean."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from citeproof.documents.references import YEAR, Entry
+from citeproof.documents.entries import YEAR, Entry
 from citeproof_core.words import MONTHS, fold
 
 _NAME = r"(?:(?:van|von|de|der|den|di|da|del|la|le|al|bin) ){0,2}[^\W\d_a-zß-ÿа-я][\w'’¨´`ˇ˜-]{0,40}"
 _NAMES = rf"{_NAME}(?:(?: (?:of|for|on|the))? {_NAME}){{0,5}}"
-_WHO = (
-    rf"(?P<first>{_NAMES})(?P<others>,? et\.? al\.?| and colleagues|(?:, {_NAME}){{0,5}},? "
-    rf"(?:and|&|und|y|et) {_NAMES})?"
+_MANY = r"\bet\.? al\b\.?|and colleagues|u\. ?a\.|и др\.?|等人?"
+_JOINT = re.compile(rf" ?(?:{_MANY})|[,;/、]| (?:and|&|und|y|et|e|и) |和|与")
+_OTHERS = rf",? (?:{_MANY})|(?:(?:, |/){_NAME}){{0,5}},? (?:and|&|und|y|et) {_NAMES}"
+_WHO = re.compile(rf"(?:[A-Z]\. ?){{0,3}}{_NAMES}(?:{_OTHERS})?")
+_TOLD = re.compile(rf"(?<![\w'’-])({_NAMES}(?:{_OTHERS})?|[\u4e00-\u9fff]{{2,8}})(?:['’]s)? ?$")
+_ONE_YEAR = r"(?:(?:1[6-9]\d\d/)?(?:1[6-9]|20)\d\d[a-z]?(?![\w%–-])|n\.d\.|in press)"
+_WHEN = re.compile(
+    rf"(?<![\d–-])(?P<years>{_ONE_YEAR}(?:, ?(?:{_ONE_YEAR}|[a-z]\b(?!\.)))*)"
+    r"(?: ?[,:] ?(?:(?:pp?|S|с)\. ?)?(?P<pages>\d{1,4}(?:[–-]\d{1,4})?)\b)?(?= ?(?:[;,；:]|$))"
 )
-_ONE_YEAR = r"(?:(?:1[6-9]|20)\d\d[a-z]?\b|n\.d\.)"
-_WHEN = rf"(?P<years>{_ONE_YEAR}(?:, ?(?:{_ONE_YEAR}|[a-z]\b(?!\.)))*)(?:(?:, pp?\. ?|: ?)(?P<pages>\d[\d–-]*))?"
-_CITED = re.compile(rf"(?<![\w'’-]){_WHO}(?P<comma>,)? {_WHEN}(?= ?(?:[;,]|$))")
-_TOLD = re.compile(rf"(?<![\w'’-]){_WHO}(?:['’]s)? ?$")
-_DATED = re.compile(rf"{_WHEN}")
-_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{4,600})[)\]）]")
-_FILLER = re.compile(r"(?:\W|see|also|e\.g|i\.e|cf|and|for a review|inter alia|but|among others)*", re.I)
-_NOT_AUTHORS = frozenset(
-    [*MONTHS, *(month[:3] for month in MONTHS), *"spring summer autumn fall winter act fy q1 q2 q3 q4".split()]
+_BRACKETS = re.compile(r"[(（]((?:[^()（）]){3,600})[)）]|\[([^()\[\]\0]{4,600})\]")
+_FILLER = re.compile(
+    r"^(?:[^;；]*\d[^;；]*[;；])?(?:\W|(?:see|also|e\.g|i\.e|cf|vgl|and|but|as|(?:cited|quoted) in)\b)*", re.I
 )
+_BY_PAGE = re.compile(r"([^\d,]{2,60}?)(?:, [^\d]{2,60}?)?(?: (\d{1,4}(?:[–-]\d{1,4})?))?")
+_SMALL = frozenset({"of", "for", "and", "the", "on"})
+_NOT_AUTHORS = frozenset([*MONTHS, *(each[:3] for each in MONTHS), *"spring summer autumn fall winter act fy".split()])
 
 
 class Named(NamedTuple):
@@ -32,73 +36,119 @@ class Named(NamedTuple):
     label: str
     entry: Entry | None
     pages: str | None
-    is_told: bool  # "Smith (2021) found that": the claim follows
+    is_told: bool = False  # "Smith (2021) found that": the claim follows
+
+
+@dataclass(frozen=True)
+class _Listed:
+    entry: Entry
+    first: list[str]  # the words of its first author's name
+    others: list[str]  # and of the rest, up to the year
+    years: list[str]
 
 
 class Authors:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._by_name: dict[tuple[str, str], list[tuple[str, list[str], Entry]]] = defaultdict(list)
+        self._by_name: dict[str, list[_Listed]] = defaultdict(list)
+        self._is_the_style = any(entry.works and not entry.label for entry in entries)
+        authors = ""
         for entry in entries:
             text = re.sub(r"https?://\S+", "", entry.text)
-            for at, year in enumerate(list(YEAR.finditer(text))[:4]):
-                authors = text[: year.start()] if not at else text[:120]
-                words = _words(re.split(r"(?<=\w\w)\. |[“\"]", authors)[0])
-                initials = "".join(word[0] for word in words[:10] if word not in ("of", "for", "and", "the", "on"))
-                for name in {*words[:9], *(initials[:length] for length in range(2, 8))}:
-                    self._by_name[year[0][:4], name].append((year[0], words, entry))
+            years = list(YEAR.finditer(text))[:4]
+            if not re.match(r"[—–_-]{3}", text):  # which repeats the entry above
+                authors = re.split(
+                    r"(?<=\w\w)\.[ \u2e80-\uffff]|(?<=.)[“\"]", text[: years[0].start() if years else 200]
+                )[0]
+            first = _words(_JOINT.split(authors)[0])
+            listed = _Listed(entry, first, _words(authors)[len(first) :], [year[0] for year in years])
+            initials = "".join(word[0] for word in first if word not in _SMALL)
+            for name in {*first[:12], *[initials] * (len(initials) > 1)}:
+                self._by_name[name].append(listed)
 
     def find(self, text: str) -> Iterator[Named]:
         for brackets in _BRACKETS.finditer(text):
-            inner = brackets[1]
-            if not YEAR.search(inner):
-                continue
-            if dated := _DATED.fullmatch(inner):
-                if told := _TOLD.search(text[max(0, brackets.start() - 100) : brackets.start()]):
-                    yield from self._named(told, dated, brackets.span(), is_told=True)
-                continue
-            cited = [list(self._named(each, each, each.span(), is_told=False)) for each in _CITED.finditer(inner)]
-            rest = inner
-            for named in reversed([each[0] for each in cited if each]):
-                rest = rest[: named.start] + rest[named.end :]
-            for named in (each for found in cited for each in found):
-                span = named.start + brackets.start(1), named.end + brackets.start(1)
-                start, end = brackets.span() if _FILLER.fullmatch(rest) else span
-                yield named._replace(start=start, end=end)
+            inner = re.sub(r" \[[^\[\]]*\]", "", brackets[1] or brackets[2])  # an abbreviation that is being introduced
+            if dated := _WHEN.fullmatch(inner):
+                told = _TOLD.search(text[max(0, brackets.start() - 100) : brackets.start()])
+                found = (
+                    [each._replace(is_told=True) for each in self._named(told[1], dated, is_told=True)] if told else []
+                )
+            else:
+                found = list(self._by_year(inner)) or list(self._by_page(inner))
+            yield from (each._replace(start=brackets.start(), end=brackets.end()) for each in found)
 
-    def _named(
-        self, who: re.Match[str], when: re.Match[str], span: tuple[int, int], *, is_told: bool
-    ) -> Iterator[Named]:
-        first, others, year = re.sub(r"['’]s$", "", who["first"]), who["others"] or "", ""
-        names = first.split()
-        # The sentence's first word, or a name before the author's, may have been taken for part of the name.
-        tried = [(" ".join(names[at:]), others) for at in range(len(names))]
-        if is_told and others and not _is_many(others):
-            tried.append((others.rpartition(" ")[2], ""))
-        # With no entry to match, only a form that can be nothing else counts.
-        has_form = not is_told and (who["comma"] or others) and fold(names[-1]) not in _NOT_AUTHORS
-        for written in re.split(r", ?", when["years"]):
-            year = written if len(written) > 1 else year[:4] + written
-            matches = ((a + b, entry) for a, b in tried if (entry := self._entry(a, b, year)))
-            name, found = next(matches, (first + others, None))
-            if found or has_form or _is_many(others):
-                yield Named(*span, f"{name}, {year}", found, when["pages"], is_told)
+    def _by_year(self, inner: str) -> Iterator[Named]:
+        position, who = 0, ""
+        for when in _WHEN.finditer(inner):
+            who = _FILLER.sub("", inner[position : when.start()]) or who
+            yield from self._named(who, when, is_told=False)
+            position = when.end()
 
-    def _entry(self, first: str, others: str, year: str) -> Entry | None:
-        """Of several, the one with the year's letter, with the name first, and with as many authors."""
-        wanted, second = _words(first), [] if _is_many(others) else _words(others)[-1:]
-        scored = []
-        for written, authors, entry in self._by_name.get((year[:4], wanted[-1] if wanted else ""), ()):
-            is_acronym = first.isupper() and wanted[-1] not in authors
-            if (is_acronym or set(wanted) <= set(authors[: len(wanted) + 3])) and set(second) <= set(authors):
-                place = 0 if is_acronym else authors.index(wanted[-1])
-                rank = written != year, place > len(wanted) + 1, (len(authors) > 4) != bool(others), place
-                scored.append((rank, entry))
-        best = min(scored, key=lambda each: each[0], default=None)
-        return best[1] if best and (len(year) == 4 or not best[0][0] or len(scored) == 1) else None
+    def _by_page(self, inner: str) -> Iterator[Named]:
+        """MLA's form. Nothing but a surname that heads an entry tells it from any other words in brackets."""
+        for found in filter(None, map(_BY_PAGE.fullmatch, re.split(r"; ?", inner))):
+            surname = _JOINT.split(found[1])[0].strip()
+            listed = self._by_name.get("".join(_words(surname)[-1:]), ())
+            entries = [
+                each.entry for each in listed if each.entry.text.startswith(f"{surname}, ") and not each.entry.label
+            ]
+            if entries:
+                yield Named(0, 0, found[1], _as_one(entries), found[2])
+
+    def _named(self, written: str, when: re.Match[str], *, is_told: bool) -> Iterator[Named]:
+        who, year = re.sub(r"['’]s$", "", written.strip(" ,，“”\"'")), ""
+        words = list(who) if re.fullmatch(r"[\u4e00-\u9fff]+", who) else re.findall(r"\S+ ?", who)
+        # Words before the name may be a sentence's own, or the citation's remarks.
+        tried = ["".join(words[at:]) for at in range(max(0, len(words) - 14), len(words))]
+        tried = tried if is_told else [each for each in tried if not _JOINT.search(_tail_of_names(who, each))]
+        # With no entry to match, only a form that can hardly be anything else counts.
+        has_comma = written.rstrip(' ”"').endswith((",", "，"))
+        is_plain = _WHO.fullmatch(who) and not re.search(r"\d", who) and "".join(_words(who)[-1:]) not in _NOT_AUTHORS
+        has_form = re.search(_MANY, who) or (not is_told and (has_comma or _JOINT.search(who) or self._is_the_style))
+        for each in re.split(r", ?", when["years"]):
+            year = each.rpartition("/")[2] if len(each) > 1 else year[:4] + each
+            matches = ((name, entry) for name in tried if (entry := self._entry(name, year)))
+            name, entry = next(matches, (who, None))
+            if entry or (is_plain and has_form):
+                yield Named(0, 0, f"{name}, {year}", entry, when["pages"])
+
+    def _entry(self, who: str, year: str) -> Entry | None:
+        """Of several, the one with the year's letter and as many authors. Those that fit alike are all tried."""
+        first, *others = (_words(each) for each in _JOINT.split(who))
+        initials, names = (
+            [word for word in first if len(word) == 1 and word.isascii()],
+            [w for w in first if len(w) > 1],
+        )
+        ranked: dict[tuple[bool, ...], list[Entry]] = defaultdict(list)
+        for listed in self._by_name.get("".join(names[-1:]), ()):
+            is_first = set(names) <= set(listed.first) or (who.isupper() and len(names) == 1)
+            has_others = all(set(words[-1:]) <= set(listed.others) for words in others)
+            has_initials = set(initials) <= {word[0] for word in (*listed.first, *listed.others[:3])}
+            if is_first and has_others and has_initials and any(each[:4] == year[:4] for each in listed.years):
+                is_several = len(listed.others) > 2
+                ranked[year not in listed.years, year[:4] != listed.years[0][:4], is_several != bool(others)].append(
+                    listed.entry
+                )
+        best = min(ranked, default=None)
+        is_other_letter = best and best[0] and re.fullmatch(r"\d+[a-z]", year) and len(ranked[best]) > 1
+        return _as_one(ranked[best]) if best and not is_other_letter else None
 
 
-def _is_many(others: str) -> bool:
-    return bool(re.search(r" al\.?$|colleagues", others))
+def _tail_of_names(who: str, rest: str) -> str:
+    """What was dropped before `rest`, if that is names: a second author does not stand for the first."""
+    dropped = who[: len(who) - len(rest)]
+    return dropped if _WHO.match(dropped) else ""
+
+
+def _as_one(entries: list[Entry]) -> Entry:
+    if len(entries) == 1:
+        return entries[0]
+    for entry in entries:
+        entry.is_cited = True
+    tried = entries[:4]
+    return replace(
+        tried[0], text="\n".join(each.text for each in tried), works=tuple(w for each in tried for w in each.works)
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -81,4 +81,6 @@ def _with_claims(document: Document, blocks: Sequence[Block], scope: Scope) -> D
             markers.append(Citation(own, spot, (at, offset)))
     entries = dict.fromkeys([*parted.listed, *parted.notes.values()])
     uncited = tuple(entry.text for entry in entries if entry.works and not entry.is_cited)
-    return replace(document, markers=tuple(markers), uncited=uncited)
+    unmatched = "It has references, but no citation of them was recognised. Its style may be one that is not read."
+    notices = (*document.notices, *[unmatched] * bool(uncited and not markers))
+    return replace(document, markers=tuple(markers), uncited=uncited, notices=notices)

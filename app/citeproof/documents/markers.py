@@ -11,14 +11,19 @@ from citeproof.documents import numbers
 from citeproof.documents.addresses import Address, addresses, masked, work_at
 from citeproof.documents.authors import Authors
 from citeproof.documents.blocks import Block
+from citeproof.documents.entries import SOURCES, YEAR, Entry
+from citeproof.documents.notes import Notes
 from citeproof.documents.numbers import Numbered
-from citeproof.documents.references import SOURCES, YEAR, Entry, Parted
+from citeproof.documents.references import Parted
 from citeproof_core.links import host_of, is_on
 from citeproof_core.sentences import ends_sentence
 from citeproof_core.values import Work
+from citeproof_core.words import STOP_WORDS
 
 _NUMBER = re.compile(r"[\[(]?\^?(\d{1,3})[\])]?")
-_POINTER = re.compile(rf"\W*(?:{SOURCES}|link|ref(?:erence)?|here|cite|citation|oai_citation.*)(?: \d+)?\W*", re.I)
+_POINTER = re.compile(
+    rf"\W*(?:(?:{SOURCES})(?:: .*)?|link|ref(?:erence)?|here|cite|citation|oai_citation.*)(?: \d+)?\W*", re.I
+)
 _ASIDE = re.compile(
     rf"[(\[（](?:(?:{SOURCES}|see(?: also)?|via|e\.g\.|and)\b|[ ,;:：.|&])*(?:\0++"
     r"(?:,? \d{4}|and\b|[ ,;.|&])*+)++[)\]）]",
@@ -28,7 +33,7 @@ _ASIDE = re.compile(
 _LOST = re.compile(
     r"【[\d:]+†[^】]{0,80}】|\ue200cite[^\ue201]{0,400}\ue201|\bcite(?:turn\d+[a-z]+\d+)+|:contentReference\[oaicite:\d+\]\{index=\d+\}"
 )
-_SAME = re.compile(r"\W*(?:ibid|id\.|idem)|\W*(?:see|as|supra) (?:foot)?note (?:no\.? )?(\d+)\W*(?:above\W*)?$", re.I)
+_KEYED = re.compile(r"\[(?:see )?-?@([\w:-]+)[^\[\]]{0,200}\]")  # Pandoc's, whose entries are in another file
 
 
 @dataclass(frozen=True)
@@ -57,13 +62,14 @@ class Finder:
                 self._by_url[url.partition("#")[0]].append(entry)
         self._by_label.pop("", None)
         self._by_anchor = {f"#{anchor}": entry for entry in parted.listed for anchor in entry.anchors}
-        self._last: Entry | None = None
-        self._seen: dict[str, Entry] = {}  # notes, by the number shown
+        self._earlier = Notes(parted.listed)
         # A document cites in one style; the others' shapes are then exponents, affiliations or plain numbers.
         prose = [block for block in parted.body if block.kind != "code"]
         brackets = sum(1 for block in prose for _ in numbers.bracketed(block.text))
         raised = sum(self._knows(each) for block in prose for each in numbers.raised(block, block.text))
         glued = sum(self._knows(each) for block in prose for each in numbers.glued(_without_addresses(block)))
+        rounded = sum(self._knows(each) for block in prose for each in numbers.rounded(block.text))
+        self._reads_rounded = rounded > max(brackets, raised, glued)
         self._reads_raised = raised > brackets / 2 or not brackets or max(raised, brackets) < 5
         self._reads_glued = glued > max(brackets, raised) / 2
         self._reads_spaced = self._reads_glued and (glued >= 3 or "accessed" in parted.listed[0].text)
@@ -74,6 +80,9 @@ class Finder:
         text = masked(block, [(each.start, each.end) for each in linked] + [(each.start, each.end) for each in found])
         found += self._linked(block, linked, masked(block, [(each.start, each.end) for each in linked]))
         found += (Marker(*each.span(), "?") for each in _LOST.finditer(text))
+        found += (
+            Marker(*each.span(), key) for each in _KEYED.finditer(text) for key in re.findall(r"@([\w:-]+)", each[0])
+        )
         found += self._numbered(block, text, position)
         for named in self._authors.find(text):
             marker = _marker(named.start, named.end, named.label, named.entry, named.pages)
@@ -97,11 +106,11 @@ class Finder:
             entry = self._notes.get(key) or self._notes.get(mark.target)
             if mark.kind == "note" and not entry:
                 entry = next(iter(self._by_label.get(label, ())), None)
-            if entry and (same := _SAME.match(entry.text)) and not any(work.urls for work in entry.works):
-                entry = (self._seen.get(same[1]) if same[1] else self._last) or entry
             if mark.kind == "note" or (entry and mark.start):
                 is_enclosed = block.text[mark.start - 1 : mark.start] + block.text[mark.end : mark.end + 1] == "[]"
-                self._last = self._seen[label] = entry or Entry("", (), 0)
+                if entry:
+                    entry.is_cited = True
+                    entry = self._earlier.followed(label, entry)
                 yield _marker(mark.start - is_enclosed, mark.end + is_enclosed, label, entry)
 
     def _linked(self, block: Block, linked: list[Address], text: str) -> Iterator[Marker]:
@@ -120,29 +129,15 @@ class Finder:
                 link.start, link.end, label.removeprefix("www."), entries[0].text if entries else words, (work,)
             )
             at = bisect_right(asides, link.start, key=lambda span: span[0])
-            before, after = (
-                text[max(0, link.start - 200) : link.start].rstrip("\0 ,;|"),
-                text[link.end : link.end + 200].lstrip("\0 ,;|"),
-            )
-            stands_alone = (
-                ends_sentence(before) or bool(re.search(rf"\b(?:{SOURCES}) ?[:：]$", before, re.I))
-            ) and not after[:1].islower()
-            is_sentence = words.count(" ") > 5 and ends_sentence(words + after[:1]) and not link.is_bare
             if at and link.end <= asides[at - 1][1]:
                 yield replace(marker, start=asides[at - 1][0], end=asides[at - 1][1])
-            elif (
-                link.is_bare
-                or number
-                or _POINTER.fullmatch(words)
-                or words[0] + words[-1] in ("()", "[]")
-                or (stands_alone and not is_sentence)
-            ) or (block.kind == "cell" and not any(map(str.isalnum, before + after))):
+            elif link.is_bare or number or _is_marker(words, link, text, in_cell=block.kind == "cell"):
                 yield marker
             else:
                 yield replace(marker, is_prose=True, leads=True)
 
     def _numbered(self, block: Block, text: str, position: int) -> Iterator[Marker]:
-        found = [each for each in numbers.bracketed(text) if self._knows(each) or not _is_data(each, text)]
+        found = [each for each in numbers.bracketed(text) if not _is_data(each, text, self._knows(each))]
         for named in re.finditer(r"\[([A-Z][\w+]{2,11}(?:, ?[A-Z][\w+]{2,11})*)\]", text):
             if self._knows(each := Numbered(*named.span(), re.split(r", ?", named[1]))):
                 found.append(each)
@@ -153,10 +148,16 @@ class Finder:
                     each.labels and not self._notes and text[each.start - 1] in ".,;" and not block.place_at(0).page
                 )
                 (found if is_lost else guessed).append(each)
+        if self._by_label:
+            found += (
+                each
+                for each in numbers.rounded(text, named_only=not self._reads_rounded)
+                if each.labels and int(each.labels[-1]) <= 2 * len(self._by_label)
+            )
         if self._reads_glued:
             guessed += numbers.glued(text)
         if self._reads_spaced and block.kind != "heading":
-            guessed += numbers.spaced(text)
+            guessed += numbers.spaced(text, in_cell=block.kind == "cell")
         for each in {each.end: each for each in (*filter(self._knows, guessed), *found)}.values():
             for label in each.labels:
                 yield _marker(each.start, each.end, label, self._entry(label, position), each.pages)
@@ -179,11 +180,27 @@ def _marker(start: int, end: int, label: str, entry: Entry | None, pages: str | 
     return Marker(start, end, label, entry.text, tuple(works), entry.is_note)
 
 
-def _is_data(numbered: Numbered, text: str) -> bool:
-    """A year, or a list or an interval in a formula."""
-    return int(numbered.labels[-1]) >= 1000 or bool(
-        re.search(r"(?:['’\"]:|[=∈]) ?$", text[max(0, numbered.start - 3) : numbered.start])
-    )
+def _is_marker(words: str, link: Address, text: str, *, in_cell: bool) -> bool:
+    """Whether a link's words only name its source, and are no part of a sentence."""
+    before = text[max(0, link.start - 200) : link.start].rstrip("\0 ,;|—–-")
+    after = text[link.end : link.end + 200].lstrip("\0 ,;|")
+    if _POINTER.fullmatch(words) or words[0] + words[-1] in ("()", "[]"):
+        return True
+    if (in_cell and not any(map(str.isalnum, before + after))) or re.search(rf"\b(?:{SOURCES}) ?[:：]$", before, re.I):
+        return True
+    following = re.match(r"\W*(\w*)", after)
+    is_sentence = words.count(" ") > 5 and ends_sentence(words + after[:1])
+    # In "[Apple](url) CEO Tim Cook said", the link opens its sentence.
+    has_own_opening = not following or not following[1] or following[1].lower() in STOP_WORDS or "." in words.strip(".")
+    return ends_sentence(before) and has_own_opening and not after[:1].islower() and not is_sentence
+
+
+def _is_data(numbered: Numbered, text: str, is_known: bool) -> bool:
+    """A year, an index as in a[1], or a list or an interval in a formula."""
+    before = text[max(0, numbered.start - 3) : numbered.start]
+    if re.search(r"(?:^| )[a-z]$", before):
+        return True
+    return not is_known and (int(numbered.labels[-1]) >= 1000 or bool(re.search(r"(?:['’\"]:|[=∈]) ?$", before)))
 
 
 def _without_addresses(block: Block) -> str:

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeproof.documents.blocks import Block
-from citeproof.documents.references import PLAIN_DIGITS
+from citeproof.documents.entries import PLAIN_DIGITS
 from citeproof_core.words import MONTHS, STOP_WORDS
 
 _LIST = r"\d{1,4}(?: ?(?:[,;，、–—-]|--|, and) ?\d{1,4}){0,60}"
 _BRACKETED = re.compile(
-    rf"[\[【［](?:\^|cite: ?|web:|ref\.? ?)?(?P<list>{_LIST})(?:\][–-]\[(?P<last>\d{{1,4}}))?"
-    r"(?:(?:, pp?\. ?)(?P<pages>\d[\d–-]*))?[\]】］]",
+    rf"[\[【［](?:\^|cite: ?|web:|(?:ref\.?|sources?) ?)?(?P<list>{_LIST})(?:\][–-]\[(?P<last>\d{{1,4}}))?"
+    r"(?:, (?:(?:pp?|S|с)\. ?(?P<pages>\d[\d–-]*)|[^\W\d][\w.]{0,12} [\w.()–-]{1,12}))?[\]】］]",
     re.I,
+)
+# Not the "(1)" that opens an item of a list within a sentence.
+_ROUND = re.compile(
+    rf"(?<=[\w%.,)”])(?<!\band)(?<!\bor)(?<![Ee]q\.) ?\((?P<word>[Ss]ources? |[Rr]efs?\.? )?(?P<list>{_LIST})\)"
 )
 _SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹]+(?:[,˒⁻–] ?[⁰¹²³⁴-⁹]+)*")
 _POWER = re.compile(r"(?:(?<!\d{3})\d|\b(?:[kcmµn]?m|ft|mi|in|[A-Za-zα-ω])|[⁻−-])$")
@@ -31,7 +35,7 @@ _COUNTING = STOP_WORDS | frozenset(
     """section sections chapter table figure fig. page pages part step phase stage level type tier grade version article
     appendix no. number rule option group scope age ages aged day week month year quarter top first last next only over
     under around approximately roughly nearly almost least most all every between after before up per plus minus include
-    includes including has contains involves requires across among spans covers""".split()
+    includes including has contains involves requires across among spans covers omega vitamin""".split()
     + MONTHS
 )
 _COUNTED = frozenset(
@@ -54,6 +58,14 @@ def bracketed(text: str) -> Iterator[Numbered]:
             yield Numbered(*found.span(), labels, found["pages"])
 
 
+def rounded(text: str, *, named_only: bool = False) -> Iterator[Numbered]:
+    """Vancouver's round brackets; with `named_only`, just those like (Source 2)."""
+    for found in _ROUND.finditer(text):
+        opens_item = text[found.start() - 1] in ",." and text[found.end() + 1 : found.end() + 2].islower()
+        if found["word"] or not (opens_item or named_only):
+            yield Numbered(*found.span(), _expanded(found["list"]))
+
+
 def raised(block: Block, text: str) -> Iterator[Numbered]:
     """`text` is the block's, with what is already understood masked."""
     spans = [(mark.start, mark.end) for mark in block.marks if mark.kind == "raised"]
@@ -67,14 +79,16 @@ def glued(text: str) -> Iterator[Numbered]:
     return (Numbered(*found.span(), _expanded(found[0])) for found in _GLUED.finditer(text))
 
 
-def spaced(text: str) -> Iterator[Numbered]:
+def spaced(text: str, *, in_cell: bool) -> Iterator[Numbered]:
     """In mid-sentence, Gemini sets a citation like any other number: "declines in trust 1 and"."""
     for found in _SPACED.finditer(text):
         before, after = (found["before"] or "").lower(), found["after"]
         is_object = after and after not in STOP_WORDS and before.endswith(("ed", "ing", "s")) and after.endswith("s")
         is_range = re.match(r" (?:to|or|and|in) \d", text[found.end(2) : found.end(2) + 6])
         is_counting = before in _COUNTING and (found["before"] != "US" or after in _COUNTED)
-        if not (is_counting or after in _COUNTED or is_object or is_range):
+        is_name = after and (found["before"] or "a")[0].isupper()  # Apollo 1
+        ends_sentence = not in_cell and text.startswith((".", "?"), found.end(2))  # there it follows the full stop
+        if not (is_counting or after in _COUNTED or is_object or is_range or is_name or ends_sentence):
             yield Numbered(*found.span(2), _expanded(found[2]))
 
 

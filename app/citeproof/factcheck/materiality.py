@@ -5,6 +5,7 @@ import re
 from citeproof.factcheck.values import Type
 from citeproof_core.dates import find_dates
 from citeproof_core.quantities import find_quantities
+from citeproof_core.sentences import ends_sentence
 from citeproof_core.words import terms
 
 FORECAST = re.compile(
@@ -83,7 +84,7 @@ def signals_of(claim: str, section: str, *, in_table: bool = False) -> dict[str,
         "key section": 8 * bool(_KEY_SECTION.search(section)),
         **{name: points * bool(pattern.search(claim)) for name, (points, pattern) in _WORDED.items()},
         "table cell": -12 * in_table,
-        "fragment": -15 * (len(terms(claim)) < 4),
+        "fragment": -15 * (len(terms(claim)) < 4 and not ends_sentence(claim)),
     }
     signals["forecast"] = -(4 if signals["attribution"] else 16) * bool(FORECAST.search(claim))
     return {name: points for name, points in signals.items() if points}

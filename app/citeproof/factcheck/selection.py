@@ -6,7 +6,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from citeproof.documents.values import Document
 from citeproof.factcheck import by_model
@@ -48,7 +48,7 @@ async def select(
     statements += await compute(lambda: by_rules(document, unread))
     facts, found = await compute(lambda: _ranked(document, statements, cap))
     notices = [*document.notices, *(reader.notices(len(parts)) if reader else ())]
-    notices += [f"Sentences left out because they have a citation: {cited}. `citeproof check` checks those."] * bool(
+    notices += [f"Sentences left out because they cite a source: {cited}. `citeproof check` checks those."] * bool(
         cited
     )
     notices += [f"Only the {len(facts)} most material of {found} claims are checked."] * (found > len(facts))
@@ -99,15 +99,16 @@ class _Reader:
 @dataclass(frozen=True)
 class _Gist:
     words: frozenset[str]
-    names: frozenset[str]
+    names: tuple[str, ...]  # in order
     amounts: frozenset[tuple[str, float]]
     years: frozenset[int]
     polarity: frozenset[str]
 
     @classmethod
     def of(cls, claim: str) -> "_Gist":
-        words = frozenset(term for term in terms(claim) if not term[0].isdigit()) - _FIGURE_WORDS
-        names = frozenset(terms(" ".join([*names_in(claim), *re.findall(r"^[^\W\d_]+", claim)])))
+        words = frozenset(term for term in terms(_POLAR.sub("", claim)) if not term[0].isdigit()) - _FIGURE_WORDS
+        named = set(terms(" ".join([*names_in(claim), *re.findall(r"^[^\W\d_]+", claim)]))) & words
+        names = tuple(dict.fromkeys(term for term in terms(claim) if term in named))
         amounts, years = figures_in(claim)
         return cls(words, names, frozenset(amounts), frozenset(years), frozenset(_POLAR.findall(claim.lower())))
 
@@ -116,9 +117,14 @@ class _Gist:
         is_alike = len(differing) <= (1 - _ALIKE) * len(self.words | other.words)
         return (
             is_alike
-            and not differing & (self.names | other.names)
+            and not differing & {*self.names, *other.names}
             and not (self.words - other.words and other.words - self.words)
         )
+
+    def repeats(self, other: "_Gist") -> bool:
+        """Of two with one subject. "Acme bought Beta" is not "Beta bought Acme"."""
+        has_order = set(self.names) != set(other.names) or self.names == other.names
+        return has_order and (self.amounts, self.years, self.polarity) == (other.amounts, other.years, other.polarity)
 
     def conflicts_with(self, other: "_Gist") -> bool:
         if not (self.amounts or other.amounts):
@@ -144,11 +150,14 @@ def _ranked(document: Document, statements: Sequence[Statement], cap: int) -> tu
             for at in sorted({at for word in rarest for at in holders[word][-50:]})
             if gist.has_subject_of(kept[at][1])
         ]
-        if any(replace(kept[at][1], words=gist.words, names=gist.names) == gist for at in near):
+        if any(gist.repeats(kept[at][1]) for at in near):
             continue
         is_prose = document.blocks[statement.spot.block].kind != "cell"  # tables repeat their labels
         for at in [at for at in near if is_prose and gist.conflicts_with(kept[at][1])][-_MOST_CONFLICTS:]:
-            if not _is_rounding(statement.claim, kept[at][0].claim):
+            is_elsewhere = statement.section != kept[at][0].section and "unnamed subject" in signals_of(
+                statement.claim, ""
+            )
+            if not (is_elsewhere or _is_rounding(statement.claim, kept[at][0].claim)):
                 conflicts[at].append(len(kept))
                 conflicts[len(kept)].append(at)
         for word in gist.words:

@@ -50,6 +50,8 @@ def is_downloaded(name: str) -> bool:
 def _download(name: str, on_stage: Callable[[str], None]) -> Path:
     try:
         if not is_downloaded(name):
+            # A download would try for half a minute before it gave up; this asks once.
+            huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, _FILES[0]), timeout=8)
             on_stage("downloading")
             cached = [huggingface_hub.hf_hub_download(name, file) for file in _FILES]
         else:
@@ -58,7 +60,8 @@ def _download(name: str, on_stage: Callable[[str], None]) -> Path:
         raise Failure(
             "no_model",
             f"The model {name} could not be downloaded ({type(error).__name__}). Connect to the internet for its "
-            f"first use, or copy its {', '.join(_FILES)} from Hugging Face to a folder and name that with --model.",
+            f"first use, or copy its {', '.join(_FILES)} from Hugging Face to a folder and name that with "
+            "--model or CITEPROOF_LOCAL_MODEL. Or choose another judge with --provider.",
         ) from error
     return Path(str(cached[-1])).parent
 

@@ -3,8 +3,10 @@
 import asyncio
 import functools
 import logging
+import math
 import os
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 
@@ -22,6 +24,7 @@ from citeproof_core.values import Claim, Excerpt, Judgement, Part, Status
 
 _log = logging.getLogger(__name__)
 _MOST_SENTENCES, _LONGEST_SENTENCE, _MOST_NUMBERS = 40, 1500, 120
+_REST = 20  # seconds after a load has failed
 _STAGES = {
     "downloading": "Downloading the embedded judge's model (0.9 GB, once).",
     "converting": "Preparing the embedded judge's model (once).",
@@ -35,12 +38,14 @@ class LocalJudge:
         self.stage = "idle"  # then downloading, converting, loading, ready
         self._name = model or DEFAULT_MODEL
         self._loading: Future[Infer] | None = None
+        self._retry_at = math.inf
         self._weights = Weights.load()
         self._cores = asyncio.Semaphore(min(4, os.cpu_count() or 1))
 
     def start_loading(self) -> Future[Infer]:
-        """In a daemon thread, so that Ctrl-C does not wait for a download. A load that failed is tried again."""
-        if self._loading is None or (self._loading.done() and self._loading.exception()):
+        """In a daemon thread, so that Ctrl-C does not wait for a download. A load that failed is tried again later."""
+        if self._loading is None or time.monotonic() > self._retry_at:
+            self._retry_at = math.inf
             self._loading = Future()
             self._loading.set_running_or_notify_cancel()
             threading.Thread(target=self._load, args=[self._loading], daemon=True).start()
@@ -66,7 +71,7 @@ class LocalJudge:
             checkpoint = prepare(self._name, on_stage)
             infer = functools.lru_cache(maxsize=256)(Entailment(checkpoint.folder, checkpoint.graph).infer)
         except Exception as error:  # onnxruntime and tokenizers raise no narrower class
-            self.stage = "idle"
+            self.stage, self._retry_at = "idle", time.monotonic() + _REST
             loading.set_exception(
                 error if isinstance(error, Failure) else Failure("no_model", f"The model cannot be loaded: {error}")
             )

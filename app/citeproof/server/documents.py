@@ -25,8 +25,8 @@ class DocumentQuestion(Submission):
 
 
 class ClaimQuestion(BaseModel):
-    claim: Annotated[str, Field(max_length=LONGEST_CLAIM, pattern=r"[^\W_]")]
-    source_url: Annotated[str, Field(max_length=8000, pattern=r"\S")]
+    claim: Annotated[str, Field(max_length=LONGEST_CLAIM)]
+    source_url: Annotated[str, Field(min_length=1, max_length=8000)]
     model: Annotated[str, Field(max_length=200)] | None = None
 
 
@@ -55,7 +55,10 @@ def document_routes(wiring: Wiring) -> APIRouter:
         """Does the source support the claim? One that cannot be read is a 200 with `source_unavailable`."""
         choice = for_model(wiring.settings, question.model)
         verifier = verifier_for(wiring, wiring.judge_at(choice.endpoint))
-        result = await check_claim(question.claim, SourceContent(url=question.source_url.strip()), verifier)
+        try:
+            result = await check_claim(question.claim, SourceContent(url=question.source_url.strip()), verifier)
+        except ValueError as error:
+            raise HTTPException(422, str(error)) from None
         if result.verdict is Verdict.ERROR:
             raise HTTPException(502, result.explanation)
         return record(result) | {"notices": list(dict.fromkeys([*result.notices, *choice.notices]))}

@@ -29,7 +29,9 @@ class Fragment:
         gap = max(word.left - self.right, self.left - word.right)
         if not self.is_beside(word) or gap > max(self.height, word.height):
             return False
-        if len(self.text) <= 5 and word.height > 1.2 * self.height:  # a footnote's number is smaller than its line
+        if (
+            len(self.text) <= 5 and not self.text.isalpha()
+        ):  # a note's or an item's number may differ in size from its line
             self.bottom, self.top = word.bottom, word.top
         self.text += " " + word.text
         self.left, self.right = min(self.left, word.left), max(self.right, word.right)

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -15,6 +16,7 @@ from citeproof.documents.formats.html import read_html
 
 # "[1][2]" is two citations, not a link with the text 1.
 _RUN = re.compile(r"(\[\^?\d[\d, –_-]{0,30}\])(?=\[)")
+_ADDRESS = re.compile(r"://[^\s<>\[\]()`&]*[^\W_]")
 # A definition cannot interrupt a paragraph, but people write it right under "Sources:".
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n^]{1,80})\]:[ \t]*<?(https?://[^\s>]+)>?[ \t]*$", re.M)
 
@@ -24,6 +26,7 @@ def read_markdown(text: str, *, is_plain: bool = False) -> list[Block]:
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True).use(front_matter_plugin)
     if is_plain:
         parser.disable("code")  # an indented paragraph is a paragraph
+    parser.inline.ruler.before("text", "address", _address)
     parser.add_render_rule("footnote_ref", _note_marker)
     parser.add_render_rule("footnote_reference_open", _note_opening)
     parser.add_render_rule("footnote_reference_close", lambda *_: "</div>")
@@ -37,13 +40,24 @@ def read_markdown(text: str, *, is_plain: bool = False) -> list[Block]:
             }
         }
         tokens = parser.parse(text, found)
+    line = 0
     for token in tokens:
-        if token.map and token.nesting == 1:
-            token.attrSet("data-line", str(token.map[0] + 1))
+        line = token.map[0] + 1 if token.map else line  # a cell has only its row's
+        if token.nesting == 1:
+            token.attrSet("data-line", str(line))
         elif token.map and token.type == "html_block":
             token.content = f'<span data-line="{token.map[0] + 1}"></span>{token.content}'
     blocks = read_html(f"<body>{parser.renderer.render(tokens, parser.options, found)}", is_rendered=True)[1]
     return [*blocks, *(_defined(*each) for each in found.get("references", {}).items() if each[0].isdecimal())]
+
+
+def _address(state: StateInline, silent: bool) -> bool:
+    """The underscores and asterisks in a bare URL are no emphasis."""
+    found = _ADDRESS.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pending += "" if silent else re.sub(r"\\(?=[^\w]|_)", "", found[0])
+        state.pos = found.end()
+    return bool(found)
 
 
 def _defined(label: str, definition: dict[str, Any]) -> Block:

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from citeproof.documents.blocks import Block, Writer
+from citeproof.documents.entries import is_list_heading
 from citeproof.documents.formats.pdf import FIRST_LINK, LOWER, RAISE, Printed, Row
-from citeproof.documents.references import is_list_heading
 from citeproof_core.sentences import ends_sentence
 from citeproof_proxy.extract.layout import rejoined
 
-_LABEL = re.compile(r"\[\d{1,4}\]|\d{1,4}\.(?= |$)")
+_LABEL = re.compile(r"\[?(\d{1,4})(?:\]|[.)]?(?= |$))")
 _TITLE = re.compile(r"(?![a-z{(])(?=.*[^\W\d]{3})[^@=\[]*[^.,;\u00ad@=\[\]]")
 _BULLET = re.compile(r"[•◦▪●‣–*-] |\(cid:127\) |\x7f ")
 _CAPTION = re.compile(r"(?:Table|Fig\.?|Figure) \d+[.:]? [A-Z]")
@@ -158,9 +158,11 @@ def _continues(run: _Run, row: Row, below: Row | None, form: Block, in_list: boo
         return False
     indent = row.cells[0].left - row.margins[0]
     if in_list:
-        if _LABEL.match(first.plain):
+        if own := _LABEL.match(first.plain):  # a year or a volume can start a line too
             label = _LABEL.match(row.plain)
-            return not label or (len(label[0]) == 5 and label[0][0] != "[")  # a year can start a line
+            return not label or not (
+                label[0][0] == "[" or 0 < int(label[1]) - int(own[1]) <= 3 * label[0].endswith(".") + 1
+            )
         if indent > 0.4 * row.size:
             return True
         hangs = any(each and each.cells[0].left - each.margins[0] > 0.4 * row.size for each in (last, below))
