@@ -83,6 +83,8 @@ class LocalJudge:
 def abstain(claim: Claim, evidence: Sequence[Excerpt]) -> Judgement | None:
     """The answer for a claim that is too much for it, or for a claim or source that is not in English."""
     lengths = [end - start for start, end in sentence_spans(claim.claim)]
+    if not any(map(str.isalnum, claim.text)):
+        return Judgement(LOCAL, explanation="The claim has no words to check.", abstained="no_claim")
     too_long = len(lengths) > _MOST_SENTENCES or max(lengths, default=0) > _LONGEST_SENTENCE
     if too_long or len(find_quantities(claim.claim)) > _MOST_NUMBERS:
         explanation = "The claim is too long for the embedded judge. Check a part of it, or choose a chat model."

@@ -1,0 +1,10 @@
+BEGIN TRANSACTION;
+CREATE TABLE checks (created TEXT DEFAULT CURRENT_TIMESTAMP, check_id TEXT, kind TEXT, article_url TEXT, article_title TEXT, citation_number TEXT, source_url TEXT, provider TEXT, model TEXT, verdict TEXT, reason_type TEXT, claim_text TEXT, llm_comments TEXT, source_quote TEXT, quote_status TEXT, revision_id INTEGER, confidence INTEGER);
+INSERT INTO "checks" VALUES('2026-12-25 18:13:22','efe4c210220980f6','source',NULL,'Orm Bridge','1','https://s.example/a','openai','literal','supported',NULL,'The deck was replaced after a flood in 1970.','Parts: supported.','The deck was replaced after a flood in 1970.','exact',NULL,100);
+CREATE TABLE feedback (created TEXT DEFAULT CURRENT_TIMESTAMP, check_id TEXT, rating INTEGER, corrected_verdict TEXT, wiki_section TEXT, client_id TEXT);
+INSERT INTO "feedback" VALUES('2026-12-25 18:13:22','efe4c210220980f6',NULL,'partial',NULL,NULL);
+CREATE TABLE spending (day TEXT PRIMARY KEY, tokens INTEGER);
+INSERT INTO "spending" VALUES('2026-12-25',10);
+CREATE UNIQUE INDEX checks_by_id ON checks (check_id);
+COMMIT;
+PRAGMA user_version = 1;

@@ -1,0 +1,107 @@
+"""tests/formats holds a sample of each stored format, as its release wrote it. Samples are added, never changed."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+
+from citeproof.factcheck.values import Report
+from citeproof.reports.table import Table
+from citeproof.store import FORMAT, Store
+from citeproof_core.values import Claim, Work
+from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
+from citeproof_gadget.worker.results import Results
+from tests.support.commands import run, serving
+from tests.support.stage import Stage
+from tests.support.web import page
+
+SAMPLES = Path(__file__).with_name("formats")
+CLAIM = "The deck was replaced after a flood in 1970."
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def restored(version, home):
+    with closing(sqlite3.connect(home / "store.sqlite")) as database:
+        database.executescript(sample(f"store-{version}.sql"))
+    return Store(home / "store.sqlite")
+
+
+def rows(path):
+    with closing(sqlite3.connect(path)) as database:
+        return {line for line in database.iterdump() if line.startswith("INSERT")}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_store_of_each_version_opens_whole(version, tmp_path):
+    store = restored(version, tmp_path)
+    before = rows(store.path)
+    with store.database() as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
+        assert database.execute("SELECT claim_text FROM checks").fetchall() == [(CLAIM,)] * (version == 1)
+        assert database.execute("SELECT COUNT(*) FROM runs").fetchone() == (2 * (version > 1),)
+    assert rows(store.path) == before
+
+
+def test_stored_runs_open(tmp_path):
+    with restored(2, tmp_path).database() as database:
+        runs = dict(database.execute("SELECT mode, id FROM runs"))
+    with (
+        serving("serve", CITEPROOF_HOME=str(tmp_path)) as url,
+        httpx.Client(base_url=url, cookies={"citeproof_owner": "a" * 64}) as client,
+    ):
+        assert f"<mark>{CLAIM}</mark>" in client.get(f"/runs/{runs['citations']}").text
+        assert client.get(f"/runs/{runs['facts']}/report.json").json()["results"][0]["verdict"] == "Verified"
+
+
+def test_a_server_leaves_a_newer_store_alone(tmp_path):
+    store = restored(FORMAT, tmp_path)
+    with store.database() as database:
+        database.execute("PRAGMA user_version = 99")
+    before = store.path.read_bytes()
+    with serving("serve", CITEPROOF_HOME=str(tmp_path)) as url:
+        reply = httpx.post(f"{url}/runs", json={"text": CLAIM}, timeout=30)
+    assert (reply.status_code, "newer citeproof" in reply.text, store.path.read_bytes()) == (503, True, before)
+
+
+def test_the_browsers_storage():
+    assert Preferences.read({STORAGE_KEY: sample("settings-1.json")}) == Preferences(
+        "groq", keys={"groq": "k"}, logging=False
+    )
+    claim = Claim(CLAIM, CLAIM, "m", works=(Work(("https://s.example/a",)),))
+    finding = Results([claim], sample("results-1.txt")).cards["m"].finding
+    assert (finding.verdict, finding.evidence[0].text) == ("supported", CLAIM)
+
+
+def test_the_findings_csv():
+    ((_, row),) = Table(SAMPLES / "findings-1.csv")
+    assert (len(row), row["verdict"], row["source_quote"]) == (42, "SUPPORTED", CLAIM)
+
+
+def fields(value, path=""):
+    if isinstance(value, list):
+        return {each for item in value for each in fields(item, path)}
+    return (
+        {each for key, item in value.items() for each in (f"{path}.{key}", *fields(item, f"{path}.{key}"))}
+        if isinstance(value, dict)
+        else set()
+    )
+
+
+def test_reports_keep_every_field(tmp_path):
+    saved = json.loads(sample("fact-check-1.json"))
+    assert fields(Report.model_validate(saved).plain()) >= fields(saved)
+    with closing(Stage()) as stage:
+        url = stage.serve("/a", page())
+        marker = '<sup id="cite_ref-1" class="reference"><a href="#cite_note-1">[1]</a></sup>'
+        note = f'<ol class="references"><li id="cite_note-1"><a class="external" href="{url}">A history</a></ol>'
+        for name, text in ("article", f"<p>{CLAIM}{marker}</p>{note}"), ("document", f"{CLAIM} [1]\n\n[1] {url}"):
+            report = json.loads(
+                run("check", "-", "-o", "json", *stage.options, stdin=text, CITEPROOF_HOME=str(tmp_path)).stdout
+            )
+            assert fields(report) >= fields(json.loads(sample(f"{name}-report-1.json")))
