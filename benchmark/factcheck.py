@@ -15,7 +15,7 @@ from benchmark import catalogue, fit
 from benchmark.documents import fact, staged, timed
 from citeproof.documents.checking import verifier_for
 from citeproof.factcheck.checker import Checker
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact, Result
 from citeproof.labelled import read_rows
 from citeproof.reports.markdown import markdown_table

@@ -11,7 +11,7 @@ from typing import Literal
 
 from citeproof import __version__
 from citeproof.endpoints import configured
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.keys import check_keys
 from citeproof.server.runtimes import RuntimeStore
 from citeproof.settings import Settings

@@ -64,6 +64,7 @@ class Store:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=10)) as database, database:
+                database.execute("PRAGMA secure_delete = ON")  # a deleted run leaves none of its document behind
                 version = database.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT:
                     raise Failure("store", "The store was written by a newer citeproof. Upgrade, to use it.")

@@ -54,6 +54,10 @@ def test_files_as_windows_saves_them(encoding, line_end):
     assert found(saved) == [("1", "Le café “Orm” a été fermé après la crue de 1970", f"{SITE}a")]
 
 
+def test_a_terminals_colours_are_no_words():
+    assert found(read("a.txt", f"\x1b[32mThe dam opened in 1968 ({SITE}a).\x1b[0m"))[0][1] == "The dam opened in 1968"
+
+
 def test_each_claim_has_its_line():
     text = (
         "# Dams\n\nNo source.\nThe dam opened.[^a]\n\n```\nx\n```\n\n- One\n- The wall is "

@@ -1,7 +1,7 @@
 import pytest
 
 from citeproof.endpoints import Choice
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring

@@ -10,7 +10,7 @@ import pytest
 from citeproof.factcheck import authority
 from citeproof.factcheck.authority import Authority
 from citeproof.factcheck.engines import Hit, engines_of
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure

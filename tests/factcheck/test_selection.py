@@ -5,7 +5,7 @@ import pytest
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
 from citeproof.endpoints import Choice, for_model
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
 from tests.support.fakes import chat_reply

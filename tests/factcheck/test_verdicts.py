@@ -7,7 +7,7 @@ import pytest
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
 from citeproof.endpoints import Choice
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring

@@ -47,7 +47,7 @@ def factcheck(
     from citeproof.cli.output import emit
     from citeproof.documents.inputs import get_file, read_document
     from citeproof.endpoints import Choice
-    from citeproof.factcheck.setup import FactChecks, report_of
+    from citeproof.factcheck.service import FactChecks, report_of
     from citeproof.factcheck.values import Result
     from citeproof.settings import Settings
     from citeproof.wiring import Wiring

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from citeproof.documents.inputs import read_document
 from citeproof.documents.values import File
 from citeproof.endpoints import Choice, for_model, is_known
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import MOST_CLAIMS, Fact, Report
 from citeproof.keys import KeyStatus, check_keys
 from citeproof.reports.facts import file_name

@@ -1,6 +1,7 @@
 """A fact check's values. Their JSON form is 2see's, with more fields; a field that is None is left out."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -27,7 +28,11 @@ def now() -> str:
 
 def normalised(claim: str) -> str:
     """For comparing claims. Applying it twice changes nothing, so a key that 2see made compares alike."""
-    text = re.sub(r" ?\b(?:percentage|percent|per cent|pct)\b| (?=%)", "%", " ".join(claim.casefold().split()))
+    text = re.sub(
+        r" ?\b(?:percentage|percent|per cent|pct)\b| (?=%)",
+        "%",
+        " ".join(unicodedata.normalize("NFKC", claim).casefold().split()),
+    )
     text = re.sub(r"(?:us)?\$? ?\b(\d[\d.,]*) ?(m|b|tr)illion (?:us )?dollars", lambda m: f" ${m[1]}{m[2][0]}", text)
     text = re.sub(r"(?<=\$)(\d[\d., ]{0,20}?) ?(m|b|tr)illion\b", lambda m: f"{m[1]}{m[2][0]}", text)
     return " ".join(re.sub(r"%+", "%", re.sub(r"[^\w%$]", " ", text)).split())

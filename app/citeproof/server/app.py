@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from citeproof import __version__
 from citeproof.compat.twosee import twosee_routes
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.pages import render
 from citeproof.server.api import api_routes
 from citeproof.server.documents import document_routes

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from citeproof.endpoints import Choice
 from citeproof.factcheck.copies import Original
 from citeproof.factcheck.materiality import type_of
-from citeproof.factcheck.setup import FactChecks
+from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.wiring import compute
 from citeproof_core.links import same_page

@@ -66,7 +66,9 @@ class Rationed:
         self._limit = limit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        causes_work = scope["type"] == "http" and (scope["method"] == "POST" or scope["query_string"])
+        causes_work = scope["type"] == "http" and (
+            scope["method"] == "POST" or scope["query_string"] or scope["path"].startswith("/api/")
+        )
         if causes_work and not scope["path"].startswith("/v1/"):
             ration = self._limit.take(client_of(scope))
             if not ration.granted:

@@ -60,6 +60,7 @@ def read_contents(file: File) -> Contents:
 
 
 def _read_text(text: str, suffix: str, file: File) -> Contents:
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
     controls = sum(unicodedata.category(char) == "Cc" and not char.isspace() for char in text[:2000])
     if controls > max(2, len(text[:2000]) / 50) or text.startswith("{\\rtf"):
         raise Failure("unsupported", "its format is not supported. Give Markdown, text, HTML, PDF or .docx")

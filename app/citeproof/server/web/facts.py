@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Collection, Mapping
 from contextlib import aclosing
 
 from citeproof.factcheck.selection import DEFAULT_CAP
-from citeproof.factcheck.setup import FactChecks, report_of
+from citeproof.factcheck.service import FactChecks, report_of
 from citeproof.factcheck.values import Report, Result, Selection
 from citeproof.pages.facts import LOOKS, entries_of, written
 from citeproof.pages.sheet import Entry, Look

@@ -115,6 +115,5 @@ class Runs:
 
 
 def _erase(database: sqlite3.Connection, condition: str, value: str) -> None:
-    database.execute("PRAGMA secure_delete = ON")
     database.execute(f"DELETE FROM results WHERE run IN (SELECT id FROM runs WHERE {condition})", [value])
     database.execute(f"DELETE FROM runs WHERE {condition}", [value])
