@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from citeproof.documents.inputs import get_file, is_url
 from citeproof.documents.values import File
+from citeproof.documents.wiki import is_wiki_page
 from citeproof.wikis import Address, Revision, Wiki
 from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.ports import Failure
@@ -15,7 +16,6 @@ from citeproof_proxy.decoding import decode
 from citeproof_proxy.fetcher import Fetcher
 
 _HTML = re.compile(r"<(?:html|body|div|p|sup|section|table|ul|ol)[\s>]", re.I)
-_WIKI = re.compile(r"<(?:sup|span)\b[^<>]{0,500}\bid=[\"']?cite_ref|<\w+\s[^<>]{0,500}\bmw-parser-output\b")
 # "Robots.txt" is an article, but "notes.txt" is a file that was mistyped.
 _FILE_NAME = re.compile(
     r"^-$|^[.~]?\.?[/\\]|(?i:\.(?:html?|gz|pdf|docx?|markdown|rtf|odt|tex|rst|epub|xlsx|pptx))$|(?:^[^A-Z]|[/\\]).*\.(?:md|txt)$"
@@ -72,7 +72,7 @@ def wiki_html(file: File) -> str | None:
     """The file's text, if MediaWiki made it."""
     if file.data.startswith((b"%PDF", b"PK")) or file.name.lower().endswith((".md", ".markdown")):
         return None
-    return text if _WIKI.search(text := decode(file.data, file.charset)) else None
+    return text if is_wiki_page(text := decode(file.data, file.charset)) else None
 
 
 def claims_of(html: str, revision: Revision, scope: Scope) -> list[Claim]:

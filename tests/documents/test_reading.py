@@ -11,6 +11,8 @@ from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate
 from benchmark.citations import RECIPES, compare
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
+from citeproof_core.article.claims import extract_claims
+from tests.support.articles import article
 from tests.support.needs import shared_data
 from tests.support.pdfs import SCAN, pdf
 from tests.support.word import docx
@@ -223,3 +225,11 @@ def test_real_documents(name):
 def test_words_that_only_announce_a_source_need_no_backing(opening, needs_backing):
     claim = read("a.md", f"{opening}the dam is old ({SITE}a).").citations[0].claim
     assert (claim.claim, claim.text) == (f"{opening}the dam is old", f"{opening * needs_backing}the dam is old")
+
+
+def test_a_saved_wiki_article_keeps_its_claims_and_all_its_text():
+    html = article("<p>It is old. The bridge opened in 1932.{1} The tolls ended in 1988.</p>")
+    document = read("a.html", html)
+    ((claim, spot),) = [(each.claim, each.spot) for each in document.markers]
+    assert [claim] == extract_claims(html)
+    assert document.blocks[spot.block].text[spot.start :] == f"{claim.text} The tolls ended in 1988."

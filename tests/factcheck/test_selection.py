@@ -46,6 +46,8 @@ def in_order(selection):
             ["Acme earned $1.2 billion in 2023."],
         ),
         ("# Findings\n\nKey points:\n\n- Acme earned $5 billion in 2023\n- Growth", ["Acme earned $5 billion in 2023"]),
+        ("## See also\n\n- List of 100 longest bridges in northern Europe\n- The Orm Bridge at 50, on film.", []),
+        ("## See also\n\n- Acme earned $5 billion in 2023", ["Acme earned $5 billion in 2023"]),
         ("## Sales\n\n| Firm | Revenue in 2023 |\n|-|-|\n| Acme | $5 billion |", ["Acme, Revenue in 2023: $5 billion"]),
         (
             "We believe Acme is great. Will it grow by 5%? You should buy it. This report has 3 parts. It is exciting.",

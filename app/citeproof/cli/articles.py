@@ -6,7 +6,7 @@ from citeproof.articles import Article
 from citeproof.cli.documents import show
 from citeproof.cli.output import progress, say
 from citeproof.documents.checking import Checked
-from citeproof.documents.values import from_article
+from citeproof.documents.wiki import from_claims
 from citeproof.reports import formats
 from citeproof.reports.documents import Report
 from citeproof.reports.log import log_quietly
@@ -21,7 +21,7 @@ def check_article(
 ) -> Checked:
     """Prints the report, also after Ctrl-C."""
     wiring, rows = Wiring(settings, default_provider="liftwing"), Rows(article.revision, article.claims)
-    checked = Checked(from_article(source, rows.claims))
+    checked = Checked(from_claims(source, rows.claims))
     findings: list[Finding] = []
 
     async def work() -> None:

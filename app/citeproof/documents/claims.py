@@ -10,8 +10,9 @@ from citeproof.documents.formats import read_contents
 from citeproof.documents.markers import Finder
 from citeproof.documents.placing import Placed, gathered, place
 from citeproof.documents.references import part
-from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File, from_article
-from citeproof_core.article.claims import Scope, extract_claims
+from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File
+from citeproof.documents.wiki import from_html
+from citeproof_core.article.claims import Scope
 from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
 
@@ -30,7 +31,7 @@ def parse(file: File, scope: Scope | None = None) -> Document | Failure:
     try:
         contents = read_contents(file)
         if contents.article:
-            return from_article(file.name, extract_claims(contents.article, scope=scope or "paragraph"), file.url)
+            return from_html(file.name, contents.article, scope or "paragraph", file.url)
         if not any(block.text for block in contents.blocks):
             raise Failure("empty", "it is empty: it has no text")
         if sum(len(block.text) for block in contents.blocks) > MOST_CHARACTERS:

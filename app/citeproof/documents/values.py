@@ -1,7 +1,6 @@
 """A document before and after it is read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from citeproof.documents.blocks import Block
 from citeproof_core.values import Claim
@@ -55,18 +54,3 @@ class Document:
     @property
     def citations(self) -> list[Citation]:
         return [each for each in self.markers if each.claim.kind == "citation"]
-
-
-def from_article(name: str, claims: Sequence[Claim], url: str | None = None) -> Document:
-    """An article as a document of its cited words, under their headings."""
-    blocks: list[Block] = []
-    markers = []
-    for at, claim in enumerate(claims):
-        if claim.section and (not at or claim.section != claims[at - 1].section):
-            blocks.append(Block("heading", claim.section, level=2))
-        if not blocks or blocks[-1] != Block("paragraph", claim.text):
-            blocks.append(Block("paragraph", claim.text))
-        marked = replace(claim, marker=claim.marker or f"cite_ref-at-{at}")
-        markers.append(Citation(marked, Spot(len(blocks) - 1, 0, len(claim.text)), (len(blocks) - 1, len(claim.text))))
-    title, language = (claims[0].title, claims[0].language) if claims else ("", "")
-    return Document(name, title, language, tuple(blocks), tuple(markers), url=url)

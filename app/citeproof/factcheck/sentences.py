@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from citeproof.documents.blocks import Block
 from citeproof.documents.covering import covered_by
+from citeproof.documents.entries import is_list_heading
 from citeproof.documents.values import Document, Spot
 from citeproof.factcheck.materiality import FORECAST, figures_in, names_in
 from citeproof_core.article import english
@@ -30,6 +31,7 @@ _TOPIC = re.compile(
     r"|highlights|outlook|about|facts|financials?|performance|growth|review|profile|update)\b",
     re.I,
 )
+_POINTERS = re.compile(r"see also|external links|related (?:articles|links|posts)|(?:table of )?contents", re.I)
 _OWN = re.compile(
     r"\b(?:(?:[Ww]e|I) (?:believe|think|feel|hope|recommend|argue|propose|suggest|thank|will)"
     r"|[Ii]n (?:my|our) (?:view|opinion)"
@@ -77,7 +79,7 @@ def by_rules(document: Document, sentences: dict[int, list[Span]]) -> list[State
     found = []
     for _, claim, spot in covered_by(document, stops, scope_of=lambda _: "paragraph"):
         block = document.blocks[spot.block]
-        if (spot.block, spot.end) not in wanted:
+        if (spot.block, spot.end) not in wanted or _only_points(block, claim.section):
             continue
         spans = sentences[spot.block]
         opening = spans[max(0, bisect_right(spans, (spot.start, spot.end + LONGEST)) - 1)][0]
@@ -112,6 +114,12 @@ def _standing_alone(claim: Claim, block: Block, opening: str, title: str) -> str
         if is_name and words == claim.text and _LABELLED.match(words) and block.kind == "item"
         else words
     )
+
+
+def _only_points(block: Block, section: str) -> bool:
+    """A title in a list of things to read states nothing."""
+    is_listed = any(is_list_heading(each) or _POINTERS.fullmatch(each) for each in section.split(" > "))
+    return is_listed and block.kind == "item" and not english.clause_of(block.text[:LONGEST])
 
 
 def _is_headline(text: str) -> bool:

@@ -16,12 +16,12 @@ from citeproof.documents.formats.pdf import read_rows
 from citeproof.documents.formats.typeset import typeset
 from citeproof.documents.formats.word import read_word
 from citeproof.documents.values import MOST_CHARACTERS, File
+from citeproof.documents.wiki import is_wiki_page
 from citeproof_core.ports import Failure
 from citeproof_proxy.decoding import decode
 
 _PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+<(?:!doctype html|html|head|body)[\s>]", re.I | re.S)
 _TAGS = re.compile(r"\s*<(?:p|div|article|main|section|h1|h2|meta|title|table|ul|ol)[\s>]", re.I)
-_WIKI = re.compile(r"<(?:sup|span)\b[^<>]{0,500}\bid=[\"']?cite_ref")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _read_text(text: str, suffix: str, file: File) -> Contents:
     is_named_html = suffix in (".html", ".htm", ".xhtml") or "html" in file.media_type
     has_tags = bool(re.search(r"</\w+>|<(?:p|br)\b", text))
     if _PAGE.match(text[:5000]) or (not is_markdown and has_tags and (is_named_html or _TAGS.match(text[:5000]))):
-        if _WIKI.search(text):
+        if is_wiki_page(text):
             return Contents([], article=text)
         title, blocks = read_html(text, file.url or "")
         return Contents(blocks, title)
