@@ -63,7 +63,8 @@ def test_tables_as_people_save_them(tmp_path, content, line):
 
 async def test_download_fetches_only_what_is_missing(web, tmp_path):
     web.serve("/*", b"{}")
-    assert len(await catalogue.download(tmp_path, web.url)) == len(catalogue.SETS)
+    origins = [*catalogue.SETS.values(), catalogue.FACTCHECK_CLAIMS]
+    assert await catalogue.download(tmp_path, web.url) == [tmp_path / origin.file for origin in origins]
     assert await catalogue.download(tmp_path, web.url) == []
     assert web.paths[0] == "/ryokamoi/wice/ddeb6c183665/data/entailment_retrieval/claim/dev.jsonl"
 
