@@ -120,7 +120,11 @@ def test_ctrl_c_prints_what_is_done_and_a_rerun_reuses_it(chat, report):
 
     chat.serve("/v1/chat/completions", slow_on_paint)
     with subprocess.Popen(
-        [*CITE_VERIFY, "check", report, "-o", "json", "-v"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [*CITE_VERIFY, "check", report, "-o", "json", "-v"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it as ignored
     ) as process:
         assert sorted(process.stderr.readline()[:3] for _ in range(3)) == ["[1]", "[3]", "[4]"]
         process.send_signal(signal.SIGINT)
