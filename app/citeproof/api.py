@@ -40,7 +40,7 @@ async def verify_document(
         checked = Checked(await open_document(source, wiring))
         async for _ in checked.run(_verifier(wiring, choice, use_rag)):
             pass
-    return [_noticed(result, choice) for result in results_of(checked)]
+    return [noticed(result, choice) for result in results_of(checked)]
 
 
 def verify_document_sync(
@@ -67,7 +67,7 @@ async def verify_claim(
     """Check one claim. `source` is a URL, the source's text, or a SourceContent. An empty claim is a ValueError."""
     settings, choice = _chosen(provider, model, base_url)
     async with Wiring(settings) as wiring:
-        return _noticed(await check_claim(claim, source, _verifier(wiring, choice, use_rag)), choice)
+        return noticed(await check_claim(claim, source, _verifier(wiring, choice, use_rag)), choice)
 
 
 async def check_claim(
@@ -127,5 +127,5 @@ def _verifier(wiring: Wiring, choice: Choice, use_rag: bool) -> Verifier:
     return verifier_for(wiring, wiring.judge_at(choice.endpoint), retrieval)
 
 
-def _noticed(result: VerificationResult, choice: Choice) -> VerificationResult:
+def noticed(result: VerificationResult, choice: Choice) -> VerificationResult:
     return result.model_copy(update={"notices": list(dict.fromkeys([*result.notices, *choice.notices]))})

@@ -22,7 +22,7 @@ class Choice:
 
     @property
     def name(self) -> str:
-        return f"{self.endpoint.provider.id}/{self.endpoint.model}" if self.endpoint else LOCAL
+        return self.endpoint.name if self.endpoint else LOCAL
 
     @property
     def notices(self) -> tuple[str, ...]:

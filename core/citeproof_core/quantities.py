@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citeproof_core.dates import Date
 from citeproof_core.words import NUMBER_WORDS
 
 _SCALES = {
@@ -130,6 +132,11 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     return [_quantity(found) for found in _QUANTITY.finditer(text)]
+
+
+def quantities_outside(text: str, dates: Sequence[Date]) -> list[Quantity]:
+    """A date's day and year are no amounts."""
+    return [each for each in find_quantities(text) if not any(d.start < each.end and each.start < d.end for d in dates)]
 
 
 def _quantity(found: re.Match[str]) -> Quantity:

@@ -6392,6 +6392,11 @@ class Endpoint:
     notice: str | None = None
 
     @property
+    def name(self) -> str:
+        """As a finding names its judge."""
+        return f"{self.provider.id}/{self.model}"
+
+    @property
     def url(self) -> str:
         base = self.base_url.replace("{model}", quote(self.model, safe="")).rstrip("/")
         path = self.provider.wire.path(self.model)
@@ -6686,7 +6691,7 @@ class ChatJudge:
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
         """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
         notices = (self._endpoint.notice,) if self._endpoint.notice else ()
-        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
+        judgement = Judgement(self._endpoint.name, notices=notices)
         reminder = ""
         while True:
             completion = await self._chat.complete(build_prompt(claim, evidence, date.today(), reminder))
@@ -6871,8 +6876,10 @@ class Wire(Protocol):
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citeproof_core.dates import Date
 from citeproof_core.words import NUMBER_WORDS
 
 _SCALES = {
@@ -6999,6 +7006,11 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     return [_quantity(found) for found in _QUANTITY.finditer(text)]
+
+
+def quantities_outside(text: str, dates: Sequence[Date]) -> list[Quantity]:
+    """A date's day and year are no amounts."""
+    return [each for each in find_quantities(text) if not any(d.start < each.end and each.start < d.end for d in dates)]
 
 
 def _quantity(found: re.Match[str]) -> Quantity:

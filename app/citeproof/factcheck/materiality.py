@@ -4,7 +4,7 @@ import re
 
 from citeproof.factcheck.values import Type
 from citeproof_core.dates import find_dates
-from citeproof_core.quantities import find_quantities
+from citeproof_core.quantities import quantities_outside
 from citeproof_core.sentences import ends_sentence
 from citeproof_core.words import terms
 
@@ -51,9 +51,7 @@ def names_in(claim: str) -> set[str]:
 def figures_in(claim: str) -> tuple[set[tuple[str, float]], set[int]]:
     """Its amounts, each with what it measures; and its years."""
     dates = find_dates(claim)
-    amounts = [
-        each for each in find_quantities(claim) if not any(d.start < each.end and each.start < d.end for d in dates)
-    ]
+    amounts = quantities_outside(claim, dates)
     years = {date.year for date in dates if date.year} | {int(each.number) for each in amounts if each.kind == "year"}
     counted = (
         each

@@ -25,8 +25,8 @@ def reworded(claim: str) -> list[str]:
 
 def for_wikipedia(claim: str) -> list[str]:
     """Its search wants every word on the page, so each query has fewer."""
-    topic = _keywords(_without_amounts(claim))
-    names = [word for word in topic if word in names_in(claim) or (word == topic[0] and word[0].isupper())]
+    topic, named = _keywords(_without_amounts(claim)), names_in(claim)
+    names = [word for word in topic if word in named or (word == topic[0] and word[0].isupper())]
     return _distinct([topic[:8], names[:4] or topic[:3]], but="")
 
 

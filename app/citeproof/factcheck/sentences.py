@@ -118,8 +118,11 @@ def _standing_alone(claim: Claim, block: Block, opening: str, title: str) -> str
 
 def _only_points(block: Block, section: str) -> bool:
     """A title in a list of things to read states nothing."""
-    is_listed = any(is_list_heading(each) or _POINTERS.fullmatch(each) for each in section.split(" > "))
-    return is_listed and block.kind == "item" and not english.clause_of(block.text[:LONGEST])
+    return (
+        block.kind == "item"
+        and any(is_list_heading(each) or _POINTERS.fullmatch(each) for each in section.split(" > "))
+        and not english.clause_of(block.text[:LONGEST])
+    )
 
 
 def _is_headline(text: str) -> bool:

@@ -29,7 +29,9 @@ class Trail:
     started: float = field(default_factory=time.monotonic)
 
     async def result(self, *, may_recall: bool) -> Result:
-        weighed, retrieval, failures = weigh(self.readings), self._retrieval(), self._outages()
+        weighed, outages = weigh(self.readings), self._failures()
+        retrieval = self._retrieval({each.cause for each in outages}, is_settled=weighed.is_settled)
+        failures = list(dict.fromkeys(each.message for each in outages))
         judged = [finding for finding in self.findings if finding.judge]
         stood_in = next((f for f in judged if f.judge == LOCAL and self.asker), None)
         path: Any = "fallback" if stood_in else "llm" if judged and self.asker else "guardrail"
@@ -40,11 +42,7 @@ class Trail:
             weighed = Weighed("Unverifiable", 0, "technical_failure", explanation, codes=["quota_limited"] * is_quota)
         elif self.asker and may_recall and not any(found.hits for found in self.searches):
             weighed, path = await self._from_memory(self.asker, weighed)
-            judge = (
-                f"{self.asker.chat.endpoint.provider.id}/{self.asker.chat.endpoint.model}"
-                if path == "knowledge"
-                else None
-            )
+            judge = self.asker.chat.endpoint.name if path == "knowledge" else None
         codes = {
             "retrieval_technical_failure": failures,
             "fallback_retrieval_used": retrieval == "fallback_searched",
@@ -97,11 +95,7 @@ class Trail:
         has_answer = any(found.answered for found in self.searches)
         return [failure for failure in failures if failure.cause != "host_not_allowed" or not has_answer]
 
-    def _outages(self) -> list[str]:
-        return list(dict.fromkeys(failure.message for failure in self._failures()))
-
-    def _retrieval(self) -> Any:
-        causes, is_settled = {failure.cause for failure in self._failures()}, weigh(self.readings).is_settled
+    def _retrieval(self, causes: set[str], *, is_settled: bool) -> Any:
         if causes and not is_settled:
             return "quota_limited" if causes & {"quota", "rate"} else "technical_failure"
         return "exhausted" if not is_settled else "fallback_searched" if self.went_further else "searched"

@@ -9,7 +9,7 @@ from itertools import islice
 
 from citeproof.local.reading import Fact, Reading
 from citeproof_core.dates import Date, find_dates
-from citeproof_core.quantities import Quantity, find_quantities
+from citeproof_core.quantities import Quantity, quantities_outside
 from citeproof_core.sentences import sentence_spans
 from citeproof_core.values import Claim, Excerpt
 from citeproof_core.words import WORD, fold, stem, terms
@@ -146,12 +146,7 @@ class Comparison:
 
     def _fact_items(self) -> list[Item]:
         dates = list({date.start: date for date in find_dates(self.sentence)}.values())
-        amounts = [
-            each
-            for each in find_quantities(self.sentence)
-            if not any(d.start < each.end and each.start < d.end for d in dates)
-        ]
-        amounts = [_full_year(each, self.sentence) for each in amounts]
+        amounts = [_full_year(each, self.sentence) for each in quantities_outside(self.sentence, dates)]
         # "One of the" and a leading "First," count nothing.
         amounts = [
             each

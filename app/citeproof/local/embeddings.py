@@ -58,7 +58,7 @@ class Embeddings:
         self._loading = threading.Lock()
         self._embedders: dict[str, Embedder | None] = {}
         self._turn = asyncio.Lock()
-        self._vectors = functools.lru_cache(maxsize=16)(self._embed_source)
+        self._vectors = functools.lru_cache(maxsize=16)(Embedder.embed)
 
     async def guide(self, index: Index, claim: Claim) -> Index:
         if not 0 < len(index.spans) <= MOST_SENTENCES:
@@ -72,9 +72,6 @@ class Embeddings:
             return []
         vectors = self._vectors(embedder, tuple(map(index.sentence, range(len(index.spans)))))
         return [int(unit) for unit in np.argsort(-(vectors @ embedder.embed([claim.claim])[0]))[:_NEAREST]]
-
-    def _embed_source(self, embedder: Embedder, sentences: tuple[str, ...]) -> NDArray[np.float32]:
-        return embedder.embed(sentences)
 
     def _embedder(self, model: str) -> Embedder | None:
         with self._loading:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from citeproof import __version__
-from citeproof.api import check_claim
+from citeproof.api import check_claim, noticed
 from citeproof.documents.checking import Checked, verifier_for
 from citeproof.endpoints import for_model
 from citeproof.reports.documents import Report, record
@@ -61,6 +61,6 @@ def document_routes(wiring: Wiring) -> APIRouter:
             raise HTTPException(422, str(error)) from None
         if result.verdict is Verdict.ERROR:
             raise HTTPException(502, result.explanation)
-        return record(result) | {"notices": list(dict.fromkeys([*result.notices, *choice.notices]))}
+        return record(noticed(result, choice))
 
     return router

@@ -133,6 +133,11 @@ class Endpoint:
     notice: str | None = None
 
     @property
+    def name(self) -> str:
+        """As a finding names its judge."""
+        return f"{self.provider.id}/{self.model}"
+
+    @property
     def url(self) -> str:
         base = self.base_url.replace("{model}", quote(self.model, safe="")).rstrip("/")
         path = self.provider.wire.path(self.model)

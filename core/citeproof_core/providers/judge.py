@@ -21,7 +21,7 @@ class ChatJudge:
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
         """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
         notices = (self._endpoint.notice,) if self._endpoint.notice else ()
-        judgement = Judgement(f"{self._endpoint.provider.id}/{self._endpoint.model}", notices=notices)
+        judgement = Judgement(self._endpoint.name, notices=notices)
         reminder = ""
         while True:
             completion = await self._chat.complete(build_prompt(claim, evidence, date.today(), reminder))
