@@ -233,3 +233,15 @@ def test_a_saved_wiki_article_keeps_its_claims_and_all_its_text():
     ((claim, spot),) = [(each.claim, each.spot) for each in document.markers]
     assert [claim] == extract_claims(html)
     assert document.blocks[spot.block].text[spot.start :] == f"{claim.text} The tolls ended in 1988."
+
+
+def test_dated_statements_under_notes_are_no_references():
+    text = "# Acme\n\n## Notes\n\n- Revenue grew 12% in 2021\n- Acme annual report, 2021\n- Costs fell in 2019, Reuters, 2020\n"
+    document = read("a.md", text)
+    assert [block.text for block in document.blocks if block.kind == "item"] == ["Revenue grew 12% in 2021"]
+    assert document.uncited == ("Acme annual report, 2021", "Costs fell in 2019, Reuters, 2020")
+
+
+def test_each_number_in_a_bracket_keeps_its_own_pages():
+    document = read("a.md", f"The dam opened [1, p. 12; 2; 3, pp. 4-5].\n\n[1] {SITE}a\n[2] {SITE}b\n[3] {SITE}c")
+    assert [each.claim.works[0].pages for each in document.citations] == ["12", None, "4-5"]

@@ -24,7 +24,7 @@ _HEADING = re.compile(
     re.I,
 )
 BRACKETED = re.compile(r"[\[【［]\^?(\d{1,4}|[A-Z][A-Za-z+]{1,8}\d{2}[a-z]?)[\]】］]:? ?")
-NUMBERED = re.compile(r"\(?(\d{1,4})[.)、:](?: |(?=[^\d\s]))|(\d{1,3}) (?=[A-Z]|http)|([⁰¹²³⁴-⁹]+) ?")
+NUMBERED = re.compile(r"\(?(\d{1,4})[.)、:](?: |(?=[^\d\s]))|(\d{1,3}) (?:[–—-] (?=\D)|(?=[A-Z]|http))|([⁰¹²³⁴-⁹]+) ?")
 YEAR = re.compile(r"(?<![\d/-])(?<!\d\.)(?:1[6-9]|20)\d\d(?![\d/])[a-z]?\b|\bn\.d\.|\bin press\b")
 AUTHORS = re.compile(
     r"(?:[a-z]{2,3} )*[^\W\da-z][\w'’-]+(?: [^\W\d][\w'’-]+){0,3}"

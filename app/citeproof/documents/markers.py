@@ -11,24 +11,14 @@ from citeproof.documents import numbers
 from citeproof.documents.addresses import Address, addresses, masked, work_at
 from citeproof.documents.authors import Authors
 from citeproof.documents.blocks import Block
-from citeproof.documents.entries import SOURCES, YEAR, Entry
+from citeproof.documents.entries import YEAR, Entry
+from citeproof.documents.linked import NUMBER, marker_spans
 from citeproof.documents.notes import Notes
 from citeproof.documents.numbers import Numbered
 from citeproof.documents.references import Parted
 from citeproof_core.links import host_of, is_on
-from citeproof_core.sentences import ends_sentence
 from citeproof_core.values import Work
-from citeproof_core.words import STOP_WORDS
 
-_NUMBER = re.compile(r"[\[(]?\^?(\d{1,3})[\])]?")
-_POINTER = re.compile(
-    rf"\W*(?:(?:{SOURCES})(?:: .*)?|link|ref(?:erence)?|here|cite|citation|oai_citation.*)(?: \d+)?\W*", re.I
-)
-_ASIDE = re.compile(
-    rf"[(\[（](?:(?:{SOURCES}|see(?: also)?|via|e\.g\.|and)\b|[ ,;:：.|&])*(?:\0++"
-    r"(?:,? \d{4}|and\b|[ ,;.|&])*+)++[)\]）]",
-    re.I,
-)
 # ChatGPT's own marks, copied without the links that they stood for.
 _LOST = re.compile(
     r"【[\d:]+†[^】]{0,80}】|\ue200cite[^\ue201]{0,400}\ue201|\bcite(?:turn\d+[a-z]+\d+)+|:contentReference\[oaicite:\d+\]\{index=\d+\}"
@@ -78,7 +68,7 @@ class Finder:
         found = list(self._noted(block))
         linked = addresses(block)
         text = masked(block, [(each.start, each.end) for each in linked] + [(each.start, each.end) for each in found])
-        found += self._linked(block, linked, masked(block, [(each.start, each.end) for each in linked]))
+        found += self._linked(block, linked) if linked else ()
         found += (Marker(*each.span(), "?") for each in _LOST.finditer(text))
         found += (
             Marker(*each.span(), key) for each in _KEYED.finditer(text) for key in re.findall(r"@([\w:-]+)", each[0])
@@ -113,28 +103,22 @@ class Finder:
                     entry = self._earlier.followed(label, entry)
                 yield _marker(mark.start - is_enclosed, mark.end + is_enclosed, label, entry)
 
-    def _linked(self, block: Block, linked: list[Address], text: str) -> Iterator[Marker]:
-        asides = [each.span() for each in _ASIDE.finditer(text)] if linked else []
-        for link in (each for each in linked if not is_on(each.url, "creativecommons.org", "orcid.org")):
+    def _linked(self, block: Block, linked: list[Address]) -> Iterator[Marker]:
+        for link, span in zip(linked, marker_spans(block, linked), strict=True):
+            if is_on(link.url, "creativecommons.org", "orcid.org"):
+                continue
             words = block.text[link.start : link.end]
             entries = self._by_url.get(link.url.partition("#")[0], [])
             for entry in entries:
                 entry.is_cited = True
-            number = _NUMBER.fullmatch(words)
+            number = NUMBER.fullmatch(words)
             label = (
                 number[1] if number else host_of(link.url) if link.is_bare or len(words) > 40 else words.strip("()[] ")
             )
             work = replace(work_at(link.url), title=entries[0].works[0].title if len(entries) == 1 else None)
-            marker = Marker(
-                link.start, link.end, label.removeprefix("www."), entries[0].text if entries else words, (work,)
-            )
-            at = bisect_right(asides, link.start, key=lambda span: span[0])
-            if at and link.end <= asides[at - 1][1]:
-                yield replace(marker, start=asides[at - 1][0], end=asides[at - 1][1])
-            elif link.is_bare or number or _is_marker(words, link, text, in_cell=block.kind == "cell"):
-                yield marker
-            else:
-                yield replace(marker, is_prose=True, leads=True)
+            start, end = span or (link.start, link.end)
+            citation = entries[0].text if entries else words
+            yield Marker(start, end, label.removeprefix("www."), citation, (work,), is_prose=not span, leads=not span)
 
     def _numbered(self, block: Block, text: str, position: int) -> Iterator[Marker]:
         found = [each for each in numbers.bracketed(text) if not _is_data(each, text, self._knows(each))]
@@ -158,9 +142,10 @@ class Finder:
             guessed += numbers.glued(text)
         if self._reads_spaced and block.kind != "heading":
             guessed += numbers.spaced(text, in_cell=block.kind == "cell")
-        for each in {each.end: each for each in (*filter(self._knows, guessed), *found)}.values():
+        for each in {(each.end, each.labels[-1]): each for each in (*filter(self._knows, guessed), *found)}.values():
             for label in each.labels:
-                yield _marker(each.start, each.end, label, self._entry(label, position), each.pages)
+                pages = each.pages if label == each.labels[-1] else None
+                yield _marker(each.start, each.end, label, self._entry(label, position), pages)
 
     def _knows(self, numbered: Numbered) -> bool:
         return bool(numbered.labels) and all(label in self._by_label for label in numbered.labels)
@@ -178,21 +163,6 @@ def _marker(start: int, end: int, label: str, entry: Entry | None, pages: str | 
     entry.is_cited = True
     works: Iterable[Work] = (replace(work, pages=pages or work.pages) for work in entry.works)
     return Marker(start, end, label, entry.text, tuple(works), entry.is_note)
-
-
-def _is_marker(words: str, link: Address, text: str, *, in_cell: bool) -> bool:
-    """Whether a link's words only name its source, and are no part of a sentence."""
-    before = text[max(0, link.start - 200) : link.start].rstrip("\0 ,;|—–-")
-    after = text[link.end : link.end + 200].lstrip("\0 ,;|")
-    if _POINTER.fullmatch(words) or words[0] + words[-1] in ("()", "[]"):
-        return True
-    if (in_cell and not any(map(str.isalnum, before + after))) or re.search(rf"\b(?:{SOURCES}) ?[:：]$", before, re.I):
-        return True
-    following = re.match(r"\W*(\w*)", after)
-    is_sentence = words.count(" ") > 5 and ends_sentence(words + after[:1])
-    # In "[Apple](url) CEO Tim Cook said", the link opens its sentence.
-    has_own_opening = not following or not following[1] or following[1].lower() in STOP_WORDS or "." in words.strip(".")
-    return ends_sentence(before) and has_own_opening and not after[:1].islower() and not is_sentence
 
 
 def _is_data(numbered: Numbered, text: str, is_known: bool) -> bool:

@@ -9,9 +9,10 @@ from citeproof.documents.entries import PLAIN_DIGITS
 from citeproof_core.words import MONTHS, STOP_WORDS
 
 _LIST = r"\d{1,4}(?: ?(?:[,;，、–—-]|--|, and) ?\d{1,4}){0,60}"
+_PLACE = r", (?:(?:pp?|S|с)\. ?(\d[\d–-]*)|[^\W\d][\w.]{0,12} [\w.()–-]{1,12})"  # with its pages
+_PART = re.compile(rf"({_LIST}(?:\][–-]\[\d{{1,4}})?)(?:{_PLACE})?", re.I)
 _BRACKETED = re.compile(
-    rf"[\[【［](?:\^|cite: ?|web:|(?:ref\.?|sources?) ?)?(?P<list>{_LIST})(?:\][–-]\[(?P<last>\d{{1,4}}))?"
-    r"(?:, (?:(?:pp?|S|с)\. ?(?P<pages>\d[\d–-]*)|[^\W\d][\w.]{0,12} [\w.()–-]{1,12}))?[\]】］]",
+    rf"[\[【［] ?(?:\^|cite: ?|web:|(?:ref\.?|sources?) ?)?((?:{_LIST}(?>{_PLACE}); ?){{0,20}}{_PART.pattern}) ?[\]】］]",
     re.I,
 )
 # Not the "(1)" that opens an item of a list within a sentence.
@@ -49,13 +50,14 @@ class Numbered(NamedTuple):
     start: int
     end: int
     labels: list[str]
-    pages: str | None = None
+    pages: str | None = None  # of the last label
 
 
 def bracketed(text: str) -> Iterator[Numbered]:
     for found in _BRACKETED.finditer(text):
-        if labels := _expanded(found["list"] + (f"-{found['last']}" if found["last"] else "")):
-            yield Numbered(*found.span(), labels, found["pages"])
+        for written, pages in _PART.findall(found[1]):
+            if labels := _expanded(re.sub(r"[][]", "", written)):
+                yield Numbered(*found.span(), labels, pages or None)
 
 
 def rounded(text: str, *, named_only: bool = False) -> Iterator[Numbered]:

@@ -80,6 +80,7 @@ def place(block: Block, markers: Sequence[Marker]) -> tuple[Block, list[Placed]]
     placed = []
     for marker in markers:
         offset = moved(marker.end)
+        offset += text.startswith(")", offset)
         at = bisect_right(spans, offset - (marker not in leading), key=lambda span: span[0]) - 1
         first, last = spans[max(0, at)] if spans else (0, 0)
         if offset < last and (marker.leads or marker in leading or _is_early(text, first, offset, last)):
@@ -115,6 +116,8 @@ def _cuts(block: Block, markers: Sequence[Marker]) -> tuple[list[Span], set[Mark
         elif (lead_in := _LEAD_IN.search(text, window, start)) and not marker.leads:
             start, end = lead_in.start(), end + text.startswith(",", end)
             leading.add(marker)
+        elif text.startswith(")", end) and text.endswith((", ", "; "), window, start):
+            start -= 2
         opens_line = is_listed or start in breaks or marker.start in breaks
         follows_text = not start or previous in alone or ends_sentence(text[max(0, start - 9) : start])
         if opens_line and follows_text and marker.works and not marker.label.isdecimal():

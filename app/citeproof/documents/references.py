@@ -21,8 +21,10 @@ from citeproof.documents.entries import (
     label_of,
 )
 from citeproof.documents.layouts import one_entry_each
+from citeproof_core.article import english
 
 _NOTE_LABEL = re.compile(r"\[?(?:\d{1,3}|[a-z]|[*†‡]+)\]?")
+_WHEN = re.compile(r"\b(?:in|since|by|during|from|until|for) (?:[A-Z]\w+ )?(?:19|20)\d\d\b", re.I)
 _MARKER = re.compile(r".[\[【]\d{1,3}[\],–】-]|[¹²³]|\w \(\d{1,3}(?:[,–-]\d{1,3})*\)\.")
 # "Walker, M. (2017). " opens nothing but an entry.
 _INVERTED = re.compile(
@@ -96,13 +98,18 @@ def _under(blocks: Sequence[Block], heading: int) -> Iterator[int]:
             return
         if block.kind in ("heading", "code", "cell") or is_list_heading(block.text):
             continue
-        is_dated = YEAR.search(block.text) and (
-            block.kind == "item" or ". " in block.text or is_bibliographic(block.text)
-        )
-        if block.kind == "note" or label_of(block)[0] or ((addresses(block) or is_dated) and not is_prose(block)):
+        is_work = (addresses(block) or _is_dated_work(block)) and not is_prose(block)
+        if block.kind == "note" or label_of(block)[0] or is_work:
             yield at
         elif opener.kind != "heading":
             return
+
+
+def _is_dated_work(block: Block) -> bool:
+    """In "Revenue grew 12% in 2021", the year is part of a statement."""
+    text = block.text
+    is_dated = YEAR.search(_WHEN.sub("", text) if english.clause_of(text[:400]) else text)
+    return is_bibliographic(text) or bool(is_dated and (block.kind == "item" or ". " in text))
 
 
 def _has_marker(block: Block) -> bool:
