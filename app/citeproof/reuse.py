@@ -1,7 +1,6 @@
 """A judge that remembers its answers, so that a run that was stopped goes on without paying twice."""
 
 import asyncio
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from citeproof_core import serial
 from citeproof_core.ports import Judge
 from citeproof_core.prompt import PROMPT_VERSION
 from citeproof_core.values import Claim, Excerpt, Judgement
-from citeproof_proxy.cache import Cache
+from citeproof_proxy.cache import Cache, key_for
 
 KEEP = 7 * 86_400  # seconds
 
@@ -26,8 +25,7 @@ class Remembering:
         self._identity = [__version__, PROMPT_VERSION, choice.name, choice.endpoint and choice.endpoint.url]
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        asked = serial.dumps([self._identity, replace(claim, marker=None, label="", group=None), evidence])
-        key = "judgement " + hashlib.sha256(asked.encode(errors="replace")).hexdigest()
+        key = key_for("judgement", self._identity, replace(claim, marker=None, label="", group=None), evidence)
         if not self._fresh and (saved := await asyncio.to_thread(self._cache.get, key)):
             return replace(serial.from_json(Judgement, json.loads(saved)), tokens_in=0, tokens_out=0)
         judgement = await self._judge.judge(claim, evidence)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citeproof_core.ports import Failure
+from citeproof_core.serial import encodable
 
 FORMAT = 2  # the database's user_version; 1 lacks the tables of runs
 COLUMNS: dict[str, dict[str, type]] = {
@@ -89,5 +90,5 @@ def _schema() -> str:
 
 def _value(value: object, kind: type) -> str | int | None:
     if kind is str and isinstance(value, str):
-        return value[:_LONGEST].encode(errors="replace").decode()
+        return encodable(value[:_LONGEST])
     return value if kind is int and type(value) is int and abs(value) < 2**63 else None

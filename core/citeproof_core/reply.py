@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citeproof_core.ports import Failure
+from citeproof_core.serial import encodable
 from citeproof_core.values import Claim, Part, Status
 from citeproof_core.words import WORD, terms
 
@@ -78,4 +79,4 @@ def _part(data: object) -> Part:
 
 def _text(value: object) -> str:
     # JSON can spell half of a surrogate pair, which no encoder would then write.
-    return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+    return encodable(value).strip() if isinstance(value, str) else ""

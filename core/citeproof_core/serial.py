@@ -16,6 +16,11 @@ def dumps(value: object) -> str:
     return json.dumps(value, default=dataclasses.asdict, ensure_ascii=False)
 
 
+def encodable(text: str) -> str:
+    """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
+    return text.encode(errors="replace").decode()
+
+
 def from_json(kind: type[T], data: Any) -> T:
     """Rebuild a value. Unknown fields are skipped, so that a gadget and a proxy of different ages still talk."""
     return typing.cast(T, _build(kind, data))

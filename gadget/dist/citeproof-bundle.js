@@ -6441,6 +6441,7 @@ from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
 from citeproof_core.reply import is_shallow
+from citeproof_core.serial import encodable
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -6537,7 +6538,7 @@ class Chat:
     def _failure(self, cause: str, detail: str = "") -> Failure:
         if key := self.endpoint.key:  # some services echo it
             detail = detail.replace(key, "[key]")
-        detail = " ".join(detail.encode(errors="replace").decode().split())[:300].rstrip(".")
+        detail = " ".join(encodable(detail).split())[:300].rstrip(".")
         message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")
@@ -7163,6 +7164,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citeproof_core.ports import Failure
+from citeproof_core.serial import encodable
 from citeproof_core.values import Claim, Part, Status
 from citeproof_core.words import WORD, terms
 
@@ -7235,7 +7237,7 @@ def _part(data: object) -> Part:
 
 def _text(value: object) -> str:
     # JSON can spell half of a surrogate pair, which no encoder would then write.
-    return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+    return encodable(value).strip() if isinstance(value, str) else ""
 `,
 "citeproof_core/report.py": `"""An article's report for a talk page, in wikitext or plain text."""
 
@@ -7474,6 +7476,11 @@ _hints = functools.cache(typing.get_type_hints)
 
 def dumps(value: object) -> str:
     return json.dumps(value, default=dataclasses.asdict, ensure_ascii=False)
+
+
+def encodable(text: str) -> str:
+    """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
+    return text.encode(errors="replace").decode()
 
 
 def from_json(kind: type[T], data: Any) -> T:

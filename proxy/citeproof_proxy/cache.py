@@ -1,11 +1,14 @@
 """A bounded SQLite cache with expiry. All of it can be fetched again, so a fault in it is only a miss."""
 
+import hashlib
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from citeproof_core import serial
 
 FORMAT = 1  # part of the file's name: releases that differ in format or extraction never share a file
 
@@ -18,6 +21,11 @@ DELETE FROM entries WHERE expires < :now OR rowid IN (
     SELECT id FROM (SELECT rowid AS id, SUM(size) OVER (ORDER BY expires DESC, rowid) AS total FROM entries)
     WHERE total > :capacity
 )"""
+
+
+def key_for(kind: str, *question: object) -> str:
+    """A digest, so that the file does not hold what was asked."""
+    return f"{kind} " + hashlib.sha256(serial.dumps(question).encode(errors="replace")).hexdigest()
 
 
 class Cache:

@@ -236,8 +236,8 @@ def test_a_saved_wiki_article_keeps_its_claims_and_all_its_text():
 
 
 def test_dated_statements_under_notes_are_no_references():
-    text = "# Acme\n\n## Notes\n\n- Revenue grew 12% in 2021\n- Acme annual report, 2021\n- Costs fell in 2019, Reuters, 2020\n"
-    document = read("a.md", text)
+    notes = "- Revenue grew 12% in 2021\n- Acme annual report, 2021\n- Costs fell in 2019, Reuters, 2020"
+    document = read("a.md", f"# Acme\n\n## Notes\n\n{notes}")
     assert [block.text for block in document.blocks if block.kind == "item"] == ["Revenue grew 12% in 2021"]
     assert document.uncited == ("Acme annual report, 2021", "Costs fell in 2019, Reuters, 2020")
 

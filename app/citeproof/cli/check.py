@@ -26,7 +26,6 @@ class Format(StrEnum):
 
 
 Output = Annotated[Format, typer.Option("--output", "-o", case_sensitive=False, help="wikitext is for articles.")]
-Wiki = Annotated[str, typer.Option(help="For a title: a Wikipedia's id such as dewiki, or any wiki's address.")]
 Log = Annotated[bool, typer.Option(help="Record an article's checks in this machine's store.")]
 
 
@@ -34,7 +33,7 @@ def verify(
     article: Annotated[str, typer.Argument(help="An article's URL, its title, or its saved HTML.")],
     number: Annotated[str, typer.Argument(help="The citation's number, such as 12 or 12.1.")],
     output: Output = Format.TERMINAL,
-    wiki: Wiki = "enwiki",
+    wiki: options.Wiki = "enwiki",
     scope: options.Scope = options.Scopes.PARAGRAPH,
     log: Log = True,
     provider: options.Provider = None,
@@ -84,7 +83,7 @@ def check(
     everything: Annotated[
         bool, typer.Option("--all", help="In wikitext, list every citation, not just failures.")
     ] = False,
-    wiki: Wiki = "enwiki",
+    wiki: options.Wiki = "enwiki",
     scope: options.AnyScope = None,
     log: Log = True,
     provider: options.Provider = None,

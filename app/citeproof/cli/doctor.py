@@ -12,7 +12,7 @@ from citeproof_gadget.scripts import DEFAULT_PORT
 
 def doctor(
     proxy: Annotated[str, typer.Option(help="Where `citeproof serve` should be.")] = f"http://localhost:{DEFAULT_PORT}",
-    wiki: Annotated[str, typer.Option(help="A Wikipedia's id such as dewiki, or any wiki's address.")] = "enwiki",
+    wiki: options.Wiki = "enwiki",
     provider: options.Provider = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,

@@ -10,6 +10,7 @@ import typer
 
 from citeproof.cli import options
 from citeproof.cli.output import emit_each, say
+from citeproof_core.serial import encodable
 
 if TYPE_CHECKING:
     from citeproof_core.values import Finding
@@ -92,4 +93,4 @@ def _texts(row: dict[str, Any]) -> dict[str, str]:
         raise ValueError(f'"{wrong[0]}" must be a string')
     if not (row.get("claim") or "").strip() or "source_text" not in row:
         raise ValueError(f'"{"source_text" if (row.get("claim") or "").strip() else "claim"}" is missing')
-    return {name: (row.get(name) or "").encode(errors="replace").decode() for name in _TEXTS}
+    return {name: encodable(row.get(name) or "") for name in _TEXTS}

@@ -51,6 +51,9 @@ Rag = Annotated[
         help="Search long sources with an embedding model too: always, or never. By default, only across languages.",
     ),
 ]
+Wiki = Annotated[
+    str, typer.Option(help="The wiki that titles are on: a Wikipedia's id such as dewiki, or any wiki's address.")
+]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Do not reuse the judge's answers from earlier runs.")]
 
 

@@ -13,7 +13,6 @@ from citeproof.cli import options
 from citeproof.cli.output import progress, say
 from citeproof_core.ports import Failure
 
-Wiki = Annotated[str, typer.Option(help="A Wikipedia's id such as dewiki, or any wiki's address.")]
 TitlesFile = Annotated[Path | None, typer.Option(help="A title on each line.")]
 Findings = Annotated[Path, typer.Argument(help="A sweep's CSV.")]
 _NO_SUCH_PASS = ("--lead-check", "--uncited-check", "--knowledge-check", "--uncited-max-findings")
@@ -31,7 +30,7 @@ def sweep(
     criterion: Annotated[
         str, typer.Option(help="Otherwise: failed-verification, citation-needed or unreliable-source.")
     ] = "failed-verification",
-    wiki: Wiki = "enwiki",
+    wiki: options.Wiki = "enwiki",
     most: Annotated[
         int | None, typer.Option("--max", min=1, help="Articles. [default: 5 by criterion, else all]")
     ] = None,

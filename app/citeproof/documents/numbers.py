@@ -12,7 +12,8 @@ _LIST = r"\d{1,4}(?: ?(?:[,;，、–—-]|--|, and) ?\d{1,4}){0,60}"
 _PLACE = r", (?:(?:pp?|S|с)\. ?(\d[\d–-]*)|[^\W\d][\w.]{0,12} [\w.()–-]{1,12})"  # with its pages
 _PART = re.compile(rf"({_LIST}(?:\][–-]\[\d{{1,4}})?)(?:{_PLACE})?", re.I)
 _BRACKETED = re.compile(
-    rf"[\[【［] ?(?:\^|cite: ?|web:|(?:ref\.?|sources?) ?)?((?:{_LIST}(?>{_PLACE}); ?){{0,20}}{_PART.pattern}) ?[\]】］]",
+    r"[\[【［] ?(?:\^|cite: ?|web:|(?:ref\.?|sources?) ?)?"
+    rf"((?:{_LIST}(?>{_PLACE}); ?){{0,20}}{_PART.pattern}) ?[\]】］]",
     re.I,
 )
 # Not the "(1)" that opens an item of a list within a sentence.

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, get_args
 
+from citeproof.factcheck.queries import literal
 from citeproof.factcheck.values import Ruling
 from citeproof_core.ports import Failure
 from citeproof_core.prompt import Prompt
 from citeproof_core.providers.chat import Chat
 from citeproof_core.reply import answer_with
+from citeproof_core.serial import encodable
 
 MOST_FROM_MEMORY = 65  # percent
 _QUERIES = """\
@@ -40,7 +42,7 @@ class Asker:
         completion = await self.chat.complete(prompt)
         self.tokens_in += completion.tokens_in
         self.tokens_out += completion.tokens_out
-        answer = answer_with(completion.text.encode(errors="replace").decode(), key)
+        answer = answer_with(encodable(completion.text), key)
         if not isinstance(answer.get(key), kind):
             raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
         return answer
@@ -49,7 +51,7 @@ class Asker:
         task = "\n".join([f"Claim: {claim}", *(f"Tried: {query}" for query in tried)])
         schema = object_schema(queries={"type": "array", "items": {"type": "string"}})
         answer = await self.ask(Prompt(_QUERIES, task, schema), "queries", list)
-        return [_text(query)[:380] for query in answer["queries"] if _text(query)][:2]
+        return [literal(_text(query)) for query in answer["queries"] if _text(query)][:2]
 
     async def recall(self, claim: str) -> tuple[Ruling, int, str]:
         rulings: tuple[Ruling, ...] = get_args(Ruling)
@@ -66,4 +68,4 @@ class Asker:
 
 
 def _text(value: object) -> str:
-    return " ".join(value.encode(errors="replace").decode().split()) if isinstance(value, str) else ""
+    return " ".join(encodable(value).split()) if isinstance(value, str) else ""

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 
 from citeproof.settings import Settings
 from citeproof_core.ports import Failure, Request, Response
+from citeproof_core.serial import encodable
 
 HITS = 6  # asked for in one search
 _JSON = {"content-type": "application/json"}
@@ -68,7 +69,7 @@ def _wikipedia(engine: Engine, query: str) -> Request:
 def listed(items: Any, url: str = "url", snippet: str = "snippet") -> list[Hit]:
     def text(value: object) -> str:
         plain = html.unescape(re.sub(r"</?(?:b|em|span|strong)\b[^<>]*>", "", value)) if isinstance(value, str) else ""
-        return " ".join(plain.encode(errors="replace").decode().split())
+        return " ".join(encodable(plain).split())
 
     if not isinstance(items, list):
         raise TypeError

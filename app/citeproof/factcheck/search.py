@@ -16,7 +16,7 @@ from citeproof_core.ports import Failure, Response
 from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.shared import Shared
-from citeproof_proxy.cache import Cache
+from citeproof_proxy.cache import Cache, key_for
 from citeproof_proxy.transport import HttpTransport
 
 SECONDS = 15  # for one search
@@ -83,7 +83,7 @@ class Search:
             ) from None
 
     async def _add(self, found: Found, engine: Engine, query: str) -> None:
-        key = "search " + hashlib.sha256(ascii((engine.url, query.lower())).encode()).hexdigest()
+        key = key_for("search", engine.url, query.lower())
 
         async def cached() -> list[Hit]:
             if saved := await asyncio.to_thread(self._cache.get, key):
@@ -112,7 +112,7 @@ class Search:
                 raise Failure("down", "its answer cannot be read") from None
         except Failure as failure:
             detail = " ".join(failure.message.replace(engine.key or "\0", "[key]").split())[:200].rstrip(".")
-            detail = detail.encode(errors="replace").decode()
+            detail = serial.encodable(detail)
             named = Failure(
                 failure.cause, f"{engine.name} {_PROBLEMS.get(failure.cause, 'is not working')} ({detail})."
             )

@@ -1,7 +1,6 @@
 """Chooses a document's claims: extracts them, drops duplicates, marks conflicts and ranks the rest."""
 
 import asyncio
-import hashlib
 import json
 import re
 from collections import defaultdict
@@ -21,7 +20,7 @@ from citeproof_core.providers.chat import Chat
 from citeproof_core.quantities import find_quantities
 from citeproof_core.sentences import Span
 from citeproof_core.words import terms
-from citeproof_proxy.cache import Cache
+from citeproof_proxy.cache import Cache, key_for
 
 DEFAULT_CAP = 50
 MOST_PARTS = 200  # that a model reads; the rules read the rest
@@ -69,7 +68,7 @@ class _Reader:
 
     async def read(self, part: by_model.Part) -> list[Statement] | None:
         prompt, endpoint = by_model.prompt_for(self._document, part, self._sections), self.asker.chat.endpoint
-        key = "claims " + hashlib.sha256(ascii((endpoint.url, endpoint.model, prompt)).encode()).hexdigest()
+        key = key_for("claims", endpoint.url, endpoint.model, prompt)
         if self._cache and (saved := await asyncio.to_thread(self._cache.get, key)):
             claims = json.loads(saved)
         else:

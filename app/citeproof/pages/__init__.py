@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from citeproof_core.links import host_of
+from citeproof_core.serial import encodable
 from citeproof_gadget.scripts import colours
 
 _FOLDER = Path(__file__).parent
@@ -26,7 +27,7 @@ TEMPLATES.tests["web"] = lambda url: bool(url) and url.lower().startswith(("http
 
 def render(template: str, **values: Any) -> str:
     page = TEMPLATES.get_template(f"{template}.html.j2").render(**_inlined(), **values)
-    return page.encode(errors="replace").decode()
+    return encodable(page)
 
 
 def macro(template: str, name: str) -> Any:

@@ -1,6 +1,6 @@
 """A fact check on the page, and its report in each format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from markupsafe import Markup
@@ -24,11 +24,11 @@ LOOKS = {
 }
 
 
-def entries_of(selection: Selection, results: Mapping[str, Result], *, is_live: bool = False) -> list[Entry]:
+def entries_of(chosen: Iterable[Fact], results: Mapping[str, Result], *, is_live: bool = False) -> list[Entry]:
     """In reading order."""
     return [
         entry_of(fact, results.get(fact.id), is_live=is_live)
-        for fact in sorted(selection.facts, key=lambda each: int(_label(each)))
+        for fact in sorted(chosen, key=lambda each: int(_label(each)))
     ]
 
 
@@ -48,7 +48,7 @@ def written(report: Report, form: str, document: Document, selection: Selection)
         return as_pdf(report)
     if form != "html":
         return (facts.as_json if form == "json" else facts.as_markdown)(report).encode(errors="replace")
-    entries = entries_of(selection, {result.claim_id: result for result in report.results})
+    entries = entries_of(selection.facts, {result.claim_id: result for result in report.results})
     sheets = [(document, sheet(document, entries, LOOKS))]
     return render(
         "run", title=report.fileName, sheets=sheets, entries=entries, looks=LOOKS, remarks=report.notices, run=None

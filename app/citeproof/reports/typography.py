@@ -24,6 +24,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
+from citeproof_core.serial import encodable
 from citeproof_core.wikitext import one_line
 
 REGULAR, BOLD = "FiraGO", "FiraGO-Bold"
@@ -48,7 +49,7 @@ def _covered() -> frozenset[int]:
 def paragraph(text: str, style: ParagraphStyle, width: float, *, link: str = "") -> Paragraph:
     """`text` stays text. A character that no font has is shown by its code point."""
     _covered()
-    text = unicodedata.normalize("NFC", one_line(text.encode(errors="replace").decode()))
+    text = unicodedata.normalize("NFC", one_line(encodable(text)))
     lines, changes = [text], dict[str, Any]()
     if _RIGHT_TO_LEFT.search(text):  # reportlab would wrap it as if it ran from the left
         is_rtl = len(_RIGHT_TO_LEFT.findall(text)) > len(re.findall("[A-Za-z]", text))

@@ -11,6 +11,7 @@ from citeproof_core.providers.errors import read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
 from citeproof_core.reply import is_shallow
+from citeproof_core.serial import encodable
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -107,7 +108,7 @@ class Chat:
     def _failure(self, cause: str, detail: str = "") -> Failure:
         if key := self.endpoint.key:  # some services echo it
             detail = detail.replace(key, "[key]")
-        detail = " ".join(detail.encode(errors="replace").decode().split())[:300].rstrip(".")
+        detail = " ".join(encodable(detail).split())[:300].rstrip(".")
         message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from html import unescape
 from typing import Any
 
+from citeproof_core.serial import encodable
 from citeproof_proxy.extract.elements import FURNITURE, Element
 
 _RATING = re.compile(
@@ -59,4 +60,4 @@ def plain_lines(body: object) -> list[str]:
     if not isinstance(body, str):
         return []
     body = re.sub(r"</?[a-z][^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", unescape(body)))
-    return [" ".join(line.split()) for line in body.encode(errors="replace").decode().split("\n")]
+    return [" ".join(line.split()) for line in encodable(body).split("\n")]

@@ -44,11 +44,8 @@ class Facts:
                     yield result.claim_id, result.model_dump_json()
 
     def entries(self, run: Run, keys: Collection[str] | None = None) -> list[Entry]:
-        return [
-            entry
-            for entry in entries_of(_selection(run), _results(run), is_live=True)
-            if keys is None or entry.key in keys
-        ]
+        facts = [fact for fact in _selection(run).facts if keys is None or fact.id in keys]
+        return entries_of(facts, _results(run), is_live=True)
 
     def remarks(self, run: Run) -> list[str]:
         report = _report(run)

@@ -47,7 +47,7 @@ class Runs:
     def create(self, owner: str, mode: str, document: Document, options: dict[str, Any]) -> str:
         run_id = secrets.token_urlsafe(12)
         name = document.title if document.name == "Pasted text" and document.title else document.name
-        saved = [each.encode(errors="replace").decode() for each in (name, serial.dumps(document))]
+        saved = [serial.encodable(each) for each in (name, serial.dumps(document))]
         with self._store.database() as database:
             if database.execute("SELECT COUNT(*) FROM runs WHERE owner = ?", [owner]).fetchone()[0] >= MOST_RUNS:
                 raise Failure("too_many", f"You have {MOST_RUNS} runs, which is the limit. Delete one first.")
@@ -97,7 +97,7 @@ class Runs:
     def save(self, run_id: str, key: str, value: str) -> None:
         with self._store.database() as database:
             query = "INSERT OR REPLACE INTO results (run, key, value) SELECT id, ?, ? FROM runs WHERE id = ?"
-            database.execute(query, [key, value.encode(errors="replace").decode(), run_id])
+            database.execute(query, [key, serial.encodable(value), run_id])
 
     def move(self, run_id: str, before: tuple[str, ...], state: str, problem: str | None = None) -> None:
         """Change the state, if it is one of `before`."""
