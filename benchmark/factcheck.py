@@ -9,14 +9,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from benchmark import catalogue, fit
 from benchmark.documents import fact, staged, timed
 from citeproof.documents.checking import verifier_for
 from citeproof.factcheck.checker import Checker
 from citeproof.factcheck.service import FactChecks
-from citeproof.factcheck.values import Fact, Result
+from citeproof.factcheck.values import Fact, Result, Ruling
+from citeproof.files import write_whole
 from citeproof.labelled import read_rows
 from citeproof.reports.markdown import markdown_table
 from citeproof.settings import Settings
@@ -25,7 +26,7 @@ from citeproof_core.ports import Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 from tests.support.searching import fixture
 
-_RULINGS = ("Verified", "Inaccurate", "False", "Unverifiable")
+_RULINGS = get_args(Ruling)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ def accuracy(data: Path) -> str:
     rows = labelled(catalogue.path_of(catalogue.FACTCHECK_CLAIMS, data))
     judge = _Threaded(fit.without("factcheck-gpt", data))
     results = asyncio.run(_check(rows, judge))
-    (catalogue.RUNS / "factcheck.jsonl").write_text("".join(json.dumps(each.plain()) + "\n" for each in results))
+    lines = "".join(json.dumps(each.plain()) + "\n" for each in results)
+    write_whole(catalogue.RUNS / "factcheck.jsonl", lines.encode())
     pairs = [(row, str(result.verdict)) for row, result in zip(rows, results, strict=True)]
     counts = Counter((row.is_true, verdict) for row, verdict in pairs)
     table = [[str(truth), *(counts[truth, verdict] for verdict in _RULINGS)] for truth in (True, False)]

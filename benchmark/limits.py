@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from citeproof.reports.markdown import markdown_table
@@ -120,4 +121,4 @@ def help_time() -> str:
         started = time.perf_counter()
         subprocess.run([*CITEPROOF, "--help"], capture_output=True, check=True)
         times.append(time.perf_counter() - started)
-    return f"--help: median {sorted(times)[4]:.2f} s"
+    return f"--help: median {median(times):.2f} s"

@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from citeproof.documents.checking import Checked, Retrieval, verifier_for
-from citeproof.documents.inputs import get_file, is_url, read_document
+from citeproof.documents.inputs import get_file, read_document
 from citeproof.documents.values import Document
 from citeproof.endpoints import Choice, chosen
 from citeproof.results import ClaimCitation, SourceContent, VerificationResult, cited, result_of
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring, compute
+from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
 from citeproof_core.values import Claim, Source, Work
 from citeproof_core.verifier import Verifier

@@ -5,11 +5,12 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from citeproof.documents.inputs import get_file, is_url
+from citeproof.documents.inputs import get_file
 from citeproof.documents.values import File
 from citeproof.documents.wiki import is_wiki_page
 from citeproof.wikis import Address, Revision, Wiki
 from citeproof_core.article.claims import Scope, extract_claims
+from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
 from citeproof_core.values import Claim
 from citeproof_proxy.decoding import decode

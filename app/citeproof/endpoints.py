@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from citeproof.settings import Settings
+from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
 from citeproof_core.providers.catalogue import LOCAL, PROVIDERS, Endpoint, Provider, endpoint, find_provider
 
@@ -97,6 +98,6 @@ def _endpoint(
     base_url = base_url or settings.get(provider.url_variable)
     if base_url and "://" not in base_url:  # OLLAMA_HOST is usually written so
         base_url = f"http://{base_url}{':11434' * (provider.id == 'ollama' and ':' not in base_url)}"
-    if base_url and not base_url.lower().startswith(("http://", "https://")):
+    if base_url and not is_url(base_url):
         raise Failure("bad_input", "The base URL must start with http:// or https://.")
     return endpoint(provider, model, base_url, key)

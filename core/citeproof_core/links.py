@@ -31,11 +31,19 @@ _RESOLVERS = {
 }
 
 
+def is_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
 def host_of(url: str) -> str:
     try:
         return (urlsplit(url).hostname or "").rstrip(".")
     except ValueError:
         return ""
+
+
+def site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
 
 
 def is_on(url: str, *domains: str) -> bool:

@@ -13,30 +13,20 @@ from citeproof_core.values import Claim, Excerpt
 
 PROMPT_VERSION = "1"
 
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 # The quote comes before the status, so that the model finds its evidence before it commits itself. A short field ends
 # each part, because some models close an array early after a long one.
-SCHEMA: dict[str, Any] = {
-    "type": "object",
-    "properties": {
-        "parts": {
-            "type": "array",
-            "items": {
-                "type": "object",
-                "properties": {
-                    "text": {"type": "string"},
-                    "quote": {"type": "string"},
-                    "central": {"type": "boolean"},
-                    "status": {"type": "string", "enum": ["supported", "contradicted", "absent"]},
-                },
-                "required": ["text", "quote", "central", "status"],
-                "additionalProperties": False,
-            },
-        },
-        "explanation": {"type": "string"},
-    },
-    "required": ["parts", "explanation"],
-    "additionalProperties": False,
-}
+_PART = object_schema(
+    text={"type": "string"},
+    quote={"type": "string"},
+    central={"type": "boolean"},
+    status={"type": "string", "enum": ["supported", "contradicted", "absent"]},
+)
+SCHEMA = object_schema(parts={"type": "array", "items": _PART}, explanation={"type": "string"})
 
 _RULES = """\
 You help an editor find out whether a cited source says what a claim says. Editors delete sentences on your word, so \

@@ -78,5 +78,4 @@ def _part(data: object) -> Part:
 
 
 def _text(value: object) -> str:
-    # JSON can spell half of a surrogate pair, which no encoder would then write.
     return encodable(value).strip() if isinstance(value, str) else ""

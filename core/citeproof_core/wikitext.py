@@ -4,7 +4,7 @@ import re
 from datetime import date
 from urllib.parse import quote
 
-from citeproof_core.links import host_of
+from citeproof_core.links import is_url, site_of
 from citeproof_core.values import Lead
 from citeproof_core.words import MONTHS
 
@@ -26,7 +26,7 @@ def one_line(text: str) -> str:
 
 
 def external_link(url: str, label: str) -> str:
-    if not re.match(r"https?://", url, re.I):
+    if not is_url(url):
         return escape(label)
     return f"[{_address(url)} {escape(label)}]"
 
@@ -36,7 +36,7 @@ def cite_web(lead: Lead, today: date) -> str:
     fields = {
         "url": _address(lead.url),
         "title": escape(lead.title),
-        "website": escape(lead.publisher or host_of(lead.url).removeprefix("www.")),
+        "website": escape(lead.publisher or site_of(lead.url)),
         "date": published[0] if published else "",
         "access-date": today.isoformat(),
     }

@@ -3723,6 +3723,8 @@ def _service(state: State, draft: Preferences, provider: Provider, proxy: str) -
 from collections.abc import Iterable, Mapping
 from html import escape
 
+from citeproof_core.links import is_url
+
 _VOID = frozenset({"input"})
 
 
@@ -3746,7 +3748,7 @@ def element(tag: str, *children: str | Iterable[str | None] | None, **attributes
 
 def link(url: str, text: str, **attributes: str) -> str:
     """Only web addresses become links."""
-    is_web = url.lower().startswith(("http://", "https://"))
+    is_web = is_url(url)
     return element("a", text, href=url, target="_blank", rel="noopener noreferrer", **attributes) if is_web else text
 
 
@@ -5299,7 +5301,7 @@ def _unquoted(text: str) -> str:
 def _url(node: Node) -> str | None:
     href = node.get("href").strip() if node.tag == "a" else ""
     url = f"https:{href}" if href.startswith("//") else href
-    if not url.lower().startswith(("http://", "https://")) or links.is_register(url):
+    if not links.is_url(url) or links.is_register(url):
         return None
     is_wiki_link = "extiw" in node.classes or "mw:WikiLink" in node.get("rel") or "mw-magiclink-isbn" in node.classes
     if is_wiki_link and not (links.is_on(url, "wikisource.org") or links.link_identifiers(url)):
@@ -5615,11 +5617,19 @@ _RESOLVERS = {
 }
 
 
+def is_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
 def host_of(url: str) -> str:
     try:
         return (urlsplit(url).hostname or "").rstrip(".")
     except ValueError:
         return ""
+
+
+def site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
 
 
 def is_on(url: str, *domains: str) -> bool:
@@ -6016,30 +6026,20 @@ from citeproof_core.values import Claim, Excerpt
 
 PROMPT_VERSION = "1"
 
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 # The quote comes before the status, so that the model finds its evidence before it commits itself. A short field ends
 # each part, because some models close an array early after a long one.
-SCHEMA: dict[str, Any] = {
-    "type": "object",
-    "properties": {
-        "parts": {
-            "type": "array",
-            "items": {
-                "type": "object",
-                "properties": {
-                    "text": {"type": "string"},
-                    "quote": {"type": "string"},
-                    "central": {"type": "boolean"},
-                    "status": {"type": "string", "enum": ["supported", "contradicted", "absent"]},
-                },
-                "required": ["text", "quote", "central", "status"],
-                "additionalProperties": False,
-            },
-        },
-        "explanation": {"type": "string"},
-    },
-    "required": ["parts", "explanation"],
-    "additionalProperties": False,
-}
+_PART = object_schema(
+    text={"type": "string"},
+    quote={"type": "string"},
+    central={"type": "boolean"},
+    status={"type": "string", "enum": ["supported", "contradicted", "absent"]},
+)
+SCHEMA = object_schema(parts={"type": "array", "items": _PART}, explanation={"type": "string"})
 
 _RULES = """\\
 You help an editor find out whether a cited source says what a claim says. Editors delete sentences on your word, so \\
@@ -6437,11 +6437,10 @@ from dataclasses import replace
 from citeproof_core.ports import Failure, Request, Response, Transport
 from citeproof_core.prompt import Prompt
 from citeproof_core.providers.catalogue import Endpoint
-from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.errors import quotable, read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
 from citeproof_core.reply import is_shallow
-from citeproof_core.serial import encodable
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -6536,9 +6535,7 @@ class Chat:
         return False
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
-        if key := self.endpoint.key:  # some services echo it
-            detail = detail.replace(key, "[key]")
-        detail = " ".join(encodable(detail).split())[:300].rstrip(".")
+        detail = quotable(detail, self.endpoint.key, 300)
         message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")
@@ -6553,6 +6550,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from citeproof_core.ports import Response
+from citeproof_core.serial import encodable
 
 # Services report these three under several statuses, and several of them only in words.
 _OVERFLOW = re.compile(
@@ -6573,6 +6571,12 @@ class ServiceError:
     cause: str
     detail: str
     wait: float | None = None  # seconds, if the service named any
+
+
+def quotable(detail: str, key: str | None, most: int) -> str:
+    """A service's own words on one line, without the key, which some services echo."""
+    detail = detail.replace(key, "[key]") if key else detail
+    return " ".join(encodable(detail).split())[:most].rstrip(".")
 
 
 def read_error(response: Response) -> ServiceError:
@@ -7236,7 +7240,6 @@ def _part(data: object) -> Part:
 
 
 def _text(value: object) -> str:
-    # JSON can spell half of a surrogate pair, which no encoder would then write.
     return encodable(value).strip() if isinstance(value, str) else ""
 `,
 "citeproof_core/report.py": `"""An article's report for a talk page, in wikitext or plain text."""
@@ -8037,7 +8040,7 @@ import re
 from datetime import date
 from urllib.parse import quote
 
-from citeproof_core.links import host_of
+from citeproof_core.links import is_url, site_of
 from citeproof_core.values import Lead
 from citeproof_core.words import MONTHS
 
@@ -8059,7 +8062,7 @@ def one_line(text: str) -> str:
 
 
 def external_link(url: str, label: str) -> str:
-    if not re.match(r"https?://", url, re.I):
+    if not is_url(url):
         return escape(label)
     return f"[{_address(url)} {escape(label)}]"
 
@@ -8069,7 +8072,7 @@ def cite_web(lead: Lead, today: date) -> str:
     fields = {
         "url": _address(lead.url),
         "title": escape(lead.title),
-        "website": escape(lead.publisher or host_of(lead.url).removeprefix("www.")),
+        "website": escape(lead.publisher or site_of(lead.url)),
         "date": published[0] if published else "",
         "access-date": today.isoformat(),
     }

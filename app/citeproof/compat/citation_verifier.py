@@ -6,6 +6,7 @@ from citeproof.api import open_document, run_blocking
 from citeproof.results import ClaimCitation, SourceContent, cited
 from citeproof.settings import Settings
 from citeproof.wiring import Wiring
+from citeproof_core.links import is_url
 from citeproof_proxy.fetcher import Limits
 
 _STATUSES = {"timeout": "timeout", "too_large": "error: content_too_large", "invalid_url": "error: invalid_url"}
@@ -14,7 +15,7 @@ _HTTP = {403: "access_denied", 404: "not_found"}
 
 async def fetch_source(url: str, timeout: float = 30, max_size_mb: float = 10) -> SourceContent:  # noqa: ASYNC109
     """A source's text, or in `fetch_status` why there is none."""
-    if not url.lower().startswith(("http://", "https://")):
+    if not is_url(url):
         return SourceContent(url=url, fetch_status=f"error: invalid_url{'_scheme' * bool(url)}")
     limits = Limits(int(max_size_mb * 1024 * 1024), timeout)
     async with Wiring(Settings.load(provider="local"), limits=limits) as wiring:

@@ -36,7 +36,7 @@ def addresses(block: Block) -> list[Address]:
             bool(_BARE.search(text[mark.start : mark.start + 12]) or _BARE.match(text, mark.start)),
         )
         for mark in block.marks
-        if mark.kind == "link" and re.match(r"https?://", mark.target, re.I)
+        if mark.kind == "link" and links.is_url(mark.target)
     ]
     taken = masked(block, [(each.start, each.end) for each in found])
     for match in _BARE.finditer(taken):

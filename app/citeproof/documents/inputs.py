@@ -1,7 +1,6 @@
 """Gets documents from paths, folders, URLs and standard input, and reads each in a worker process."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,16 +8,13 @@ from citeproof.documents.values import SUFFIXES, Document, File
 from citeproof.files import read_bytes
 from citeproof.wikis import download
 from citeproof_core.article.claims import Scope
+from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
 from citeproof_proxy.apart import Crashed, run_apart
 from citeproof_proxy.fetcher import Fetcher
 
 READING_SECONDS = 180
 MOST_FILES = 1000
-
-
-def is_url(source: str) -> bool:
-    return bool(re.match(r"https?://", source, re.I))
 
 
 def expanded(sources: Sequence[str]) -> list[str]:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from citeproof.documents.values import Document, Spot
-from citeproof.factcheck.asking import object_schema
 from citeproof.factcheck.materiality import figures_in
 from citeproof.factcheck.sentences import LONGEST, Statement
-from citeproof_core.prompt import Prompt
+from citeproof_core.prompt import Prompt, object_schema
 from citeproof_core.quotes import locate
 from citeproof_core.sentences import Span
 from citeproof_core.words import terms

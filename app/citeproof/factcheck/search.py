@@ -13,7 +13,7 @@ from citeproof.files import read_text
 from citeproof.settings import Settings
 from citeproof_core import serial
 from citeproof_core.ports import Failure, Response
-from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.errors import quotable, read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.shared import Shared
 from citeproof_proxy.cache import Cache, key_for
@@ -111,8 +111,7 @@ class Search:
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 raise Failure("down", "its answer cannot be read") from None
         except Failure as failure:
-            detail = " ".join(failure.message.replace(engine.key or "\0", "[key]").split())[:200].rstrip(".")
-            detail = serial.encodable(detail)
+            detail = quotable(failure.message, engine.key, 200)
             named = Failure(
                 failure.cause, f"{engine.name} {_PROBLEMS.get(failure.cause, 'is not working')} ({detail})."
             )

@@ -14,10 +14,10 @@ from citeproof.factcheck.authority import UNRATED, Tier
 from citeproof.factcheck.engines import Hit
 from citeproof.factcheck.materiality import figures_in, signals_of
 from citeproof.factcheck.values import Ruling, Stance
-from citeproof_core.links import host_of
+from citeproof_core.links import site_of
 from citeproof_core.values import Finding, Source, Status, Verdict
 
-_AGAINST = ("contradicts", "corrects")
+AGAINST = ("contradicts", "corrects")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Reading:
 
     @property
     def domain(self) -> str:
-        return host_of(self.hit.url).removeprefix("www.")
+        return site_of(self.hit.url)
 
     @property
     def quote(self) -> str:
@@ -80,12 +80,12 @@ class Weighed:
 def weigh(readings: Sequence[Reading]) -> Weighed:
     ranked = sorted(readings, key=lambda each: -each.weight)
     backing = [each for each in ranked if each.stance == "supports" and each.counts]
-    against = [each for each in ranked if each.stance in _AGAINST and each.counts]
+    against = [each for each in ranked if each.stance in AGAINST and each.counts]
     if backing and against:
         return _conflict(backing, against)
     if backing or against:
         return _agreed(backing or against)
-    if any(each.stance in ("supports", *_AGAINST) for each in ranked):
+    if any(each.stance in ("supports", *AGAINST) for each in ranked):
         explanation = "Only pages that anyone can publish on speak to this claim, and they cannot settle it."
         return Weighed("Unverifiable", 20, "weak", explanation, codes=["low_authority_only"])
     if failed := next((each for each in ranked if each.stance == "failed"), None):
@@ -108,7 +108,7 @@ def _agreed(side: Sequence[Reading]) -> Weighed:
     verdicts: dict[str, Ruling] = {"supports": "Verified", "contradicts": "False", "corrects": "Inaccurate"}
     confidence = round(min(99, best.weight + 3 * (len({each.domain for each in side}) - 1)))
     codes = ["low_authority_only"] * (best.tier is UNRATED) + ["snippet_only"] * all(each.is_snippet for each in side)
-    correction = best.quote if best.stance in _AGAINST else ""
+    correction = best.quote if best.stance in AGAINST else ""
     return Weighed(
         verdicts[best.stance], confidence, "direct", f"{best.domain}: {best.finding.explanation}", correction, codes
     )

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from citeproof_core.links import host_of
+from citeproof_core.links import is_url, site_of
 from citeproof_core.serial import encodable
 from citeproof_gadget.scripts import colours
 
@@ -21,8 +21,8 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-TEMPLATES.filters["host"] = lambda url: host_of(url).removeprefix("www.")
-TEMPLATES.tests["web"] = lambda url: bool(url) and url.lower().startswith(("http://", "https://"))
+TEMPLATES.filters["host"] = site_of
+TEMPLATES.tests["web"] = lambda url: bool(url) and is_url(url)
 
 
 def render(template: str, **values: Any) -> str:

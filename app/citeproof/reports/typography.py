@@ -24,6 +24,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
+from citeproof_core.links import is_url
 from citeproof_core.serial import encodable
 from citeproof_core.wikitext import one_line
 
@@ -61,7 +62,7 @@ def paragraph(text: str, style: ParagraphStyle, width: float, *, link: str = "")
     elif re.search("[\u3040-\u9fff]", text):
         changes = {"wordWrap": "CJK"}
     markup = "<br/>".join(_with_fonts(line) for line in lines)
-    if re.match(r"https?://", link, re.I):
+    if is_url(link):
         markup = f'<a href="{escape(quote(link, safe=_KEPT, errors="replace"))}">{markup}</a>'
     return Paragraph(markup, ParagraphStyle("own", style, **changes))
 

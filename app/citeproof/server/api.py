@@ -16,7 +16,7 @@ from citeproof.server.limits import RateLimit, client_of
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
 from citeproof.validation import problems
 from citeproof.wiring import Wiring, compute
-from citeproof_core.links import host_of
+from citeproof_core.links import host_of, is_url
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
 from citeproof_proxy.extract.walls import screen_given
 
@@ -109,7 +109,7 @@ async def _read(request: Request) -> Question | tuple[int, str]:
     except ValidationError as error:
         return 400, problems(error)
     url = (question.source_url or "").strip()
-    if url and not (url.lower().startswith(("http://", "https://")) and host_of(url)):
+    if url and not (is_url(url) and host_of(url)):
         return 400, "source_url must be an absolute http or https URL."
     return question if url or (question.source_content or "").strip() else (400, "Give source_url or source_content.")
 

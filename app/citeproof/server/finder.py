@@ -11,6 +11,7 @@ from citeproof.factcheck.copies import Original
 from citeproof.factcheck.materiality import type_of
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
+from citeproof.factcheck.weighing import AGAINST
 from citeproof.wiring import compute
 from citeproof_core.links import same_page
 from citeproof_core.values import Lead, Leads
@@ -44,12 +45,11 @@ def finder_routes(checks: FactChecks) -> APIRouter:
         original = await compute(lambda: Original(sought.nearby))
         checker = replace(checker, original=original, for_wikipedia=True, subject="" if is_named else subject)
         result = await checker.check(Fact(id="claim-1", claim=sought.claim, type=type_of(sought.claim)))
-        backing = [each for each in result.sources if each.stance == "supports" and each.tier != "social"]
+        counted = [each for each in result.sources if each.tier != "social"]
+        backing = [each for each in counted if each.stance == "supports"]
         new = [each for each in backing if not any(same_page(each.url, url) for url in sought.cited)]
         leads = tuple(Lead(each.url, each.title, each.snippet, each.publisher, each.published) for each in new)
-        is_disputed = any(
-            each.stance in ("contradicts", "corrects") and each.tier != "social" for each in result.sources
-        )
+        is_disputed = any(each.stance in AGAINST for each in counted)
         return Leads(leads, is_disputed, result.explanation if result.has_failed else None)
 
     return router

@@ -9,12 +9,14 @@ from fastapi import HTTPException, Request, Response
 from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import UploadFile
 
-from citeproof.documents.inputs import get_file, is_url, read_document
+from citeproof.documents.inputs import get_file, read_document
 from citeproof.documents.values import Document, File
 from citeproof.validation import problems
 from citeproof.wiring import Wiring
+from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
 from citeproof_core.wikitext import one_line
+from citeproof_proxy.access import LARGEST_UPLOAD
 
 _STATUSES = {"no_file": 404, "too_large": 413, "private_address": 403, "host_not_allowed": 403}
 
@@ -60,7 +62,7 @@ async def _parts(request: Request, kind: type[S]) -> tuple[S, File | None]:
     try:
         if "form" not in request.headers.get("content-type", ""):
             return kind.model_validate_json(await request.body()), None
-        async with request.form(max_files=1, max_fields=20, max_part_size=30_000_000) as form:
+        async with request.form(max_files=1, max_fields=20, max_part_size=LARGEST_UPLOAD) as form:
             fields = kind.model_validate(
                 {name: value for name, value in form.items() if value and isinstance(value, str)}
             )

@@ -169,7 +169,7 @@ def _unquoted(text: str) -> str:
 def _url(node: Node) -> str | None:
     href = node.get("href").strip() if node.tag == "a" else ""
     url = f"https:{href}" if href.startswith("//") else href
-    if not url.lower().startswith(("http://", "https://")) or links.is_register(url):
+    if not links.is_url(url) or links.is_register(url):
         return None
     is_wiki_link = "extiw" in node.classes or "mw:WikiLink" in node.get("rel") or "mw-magiclink-isbn" in node.classes
     if is_wiki_link and not (links.is_on(url, "wikisource.org") or links.link_identifiers(url)):

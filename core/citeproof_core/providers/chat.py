@@ -7,11 +7,10 @@ from dataclasses import replace
 from citeproof_core.ports import Failure, Request, Response, Transport
 from citeproof_core.prompt import Prompt
 from citeproof_core.providers.catalogue import Endpoint
-from citeproof_core.providers.errors import read_error
+from citeproof_core.providers.errors import quotable, read_error
 from citeproof_core.providers.throttle import Throttle
 from citeproof_core.providers.wire import Call, Completion
 from citeproof_core.reply import is_shallow
-from citeproof_core.serial import encodable
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -106,9 +105,7 @@ class Chat:
         return False
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
-        if key := self.endpoint.key:  # some services echo it
-            detail = detail.replace(key, "[key]")
-        detail = " ".join(encodable(detail).split())[:300].rstrip(".")
+        detail = quotable(detail, self.endpoint.key, 300)
         message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")

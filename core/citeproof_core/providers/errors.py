@@ -8,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from citeproof_core.ports import Response
+from citeproof_core.serial import encodable
 
 # Services report these three under several statuses, and several of them only in words.
 _OVERFLOW = re.compile(
@@ -28,6 +29,12 @@ class ServiceError:
     cause: str
     detail: str
     wait: float | None = None  # seconds, if the service named any
+
+
+def quotable(detail: str, key: str | None, most: int) -> str:
+    """A service's own words on one line, without the key, which some services echo."""
+    detail = detail.replace(key, "[key]") if key else detail
+    return " ".join(encodable(detail).split())[:most].rstrip(".")
 
 
 def read_error(response: Response) -> ServiceError:

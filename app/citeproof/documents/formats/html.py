@@ -56,7 +56,7 @@ class _Reader:
             self._line += "".join(node.itertext()).count("\n") if self._is_rendered and isinstance(node.tag, str) else 0
             return
         stated = node.get("data-line", "") if self._is_rendered else str(node.sourceline or "")
-        self._line = int(stated) if stated.isdecimal() and len(stated) < 10 else self._line
+        self._line = _number(stated, self._line)
         writer = self.writer
         if node.tag == "br":
             writer.write(" ")
@@ -72,8 +72,7 @@ class _Reader:
     def _block(self, node: Any, depth: int) -> None:
         form, is_list = self._form(node), node.tag in ("ol", "ul")
         if is_list:
-            first = node.get("start", "1")
-            self._lists.append([int(first) if first.isdecimal() and len(first) < 10 else 1] * (node.tag == "ol"))
+            self._lists.append([_number(node.get("start", ""), 1)] * (node.tag == "ol"))
         with self.writer.block(form):
             self.writer.go_to(self._line)
             self._children(node, depth)
@@ -92,13 +91,12 @@ class _Reader:
             return Block("heading", level=int(tag[1]))
         if tag == "li":
             number = self._lists[-1] if self._lists else []
-            if number and (value := node.get("value", "")).isdecimal() and len(value) < 10:
-                number[0] = int(value)
+            if number:
+                number[0] = _number(node.get("value", ""), number[0])
             label, number[:] = "".join(map(str, number)), [each + 1 for each in number]
             return Block("item", level=len(self._lists) or 1, label=label)
         if tag in ("td", "th") and not node.xpath("(.//table|.//h1|.//h2|.//h3|.//p[3])[1]"):  # or else it is layout
-            span = node.get("colspan", "")
-            span = int(span) if span.isdecimal() and len(span) < 3 else 1
+            span = _number(node.get("colspan", ""), 1, digits=2)
             return Block("cell", level=int(tag == "th"), table=self._tables, row=self._rows, span=span)
         if form.kind == "item":
             self.writer.finish()
@@ -146,6 +144,10 @@ class _Reader:
             return not re.search(r"references|sources|notes", "".join(node.itertext())[:200], re.I)
         names = [*node.get("class", "").split(), node.get("role", "")]
         return any(map(_FURNITURE.fullmatch, [*names, node.get("id", "") if node.tag in ("div", "ul") else ""]))
+
+
+def _number(written: str, default: int, digits: int = 9) -> int:
+    return int(written) if written.isdecimal() and len(written) <= digits else default
 
 
 def _address(base: str, href: str) -> str:

@@ -4,11 +4,12 @@ import asyncio
 import hashlib
 import secrets
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
+from citeproof.documents.checking import Retrieval
 from citeproof.documents.values import SUFFIXES
 from citeproof.endpoints import offered
 from citeproof.keys import check_keys
@@ -28,7 +29,7 @@ _PRIVATE = {"cache-control": "no-store", "x-frame-options": "DENY"}
 class Order(Submission):
     mode: str = "citations"
     judge: str = ""
-    retrieval: Literal["auto", "embeddings", "words"] = "auto"
+    retrieval: Retrieval = "auto"
     cited: bool = False
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
+from citeproof_core.links import is_url
+
 _VOID = frozenset({"input"})
 
 
@@ -26,7 +28,7 @@ def element(tag: str, *children: str | Iterable[str | None] | None, **attributes
 
 def link(url: str, text: str, **attributes: str) -> str:
     """Only web addresses become links."""
-    is_web = url.lower().startswith(("http://", "https://"))
+    is_web = is_url(url)
     return element("a", text, href=url, target="_blank", rel="noopener noreferrer", **attributes) if is_web else text
 
 
