@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from citeproof.cli import options
-from citeproof.cli.output import progress, say
+from citeproof.cli.output import emit, progress, say
 from citeproof_core.ports import Failure
 
 if TYPE_CHECKING:
@@ -44,7 +44,6 @@ def factcheck(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check a document's uncited claims against the open web. The exit status is 1 if one could not be checked."""
-    from citeproof.cli.output import emit
     from citeproof.documents.inputs import get_file, read_document
     from citeproof.endpoints import Choice
     from citeproof.factcheck.service import FactChecks, report_of
@@ -58,39 +57,30 @@ def factcheck(
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
     checks, choice = FactChecks(wiring), Choice(wiring.endpoint)
     results: dict[str, Result] = {}
-    read: list[tuple[Document, Selection]] = []
+
+    async def check(document: "Document", selection: "Selection") -> None:
+        checker = await checks.checker(choice, document, options.retrieval(rag), fresh=fresh)
+        say(checks.search.warning)
+        with progress("Checking", len(selection.facts)) as advance:
+            async for result in checker.check_all(selection.facts):
+                if isinstance(result, Result):
+                    results[result.claim_id] = result
+                    advance()
 
     async def work() -> None:
         async with wiring:
             document = await read_document(await get_file(source, wiring.fetcher))
-            checker = await checks.checker(choice, document, options.retrieval(rag), fresh=fresh)
             selection = await checks.select(document, choice, max_claims, with_cited=cited, cached=not fresh)
-            read.append((document, selection))
-            if dry_run or not selection.facts:
-                return
-            say(checks.search.warning)
-            with progress("Checking", len(selection.facts)) as advance:
-                async for result in checker.check_all(selection.facts):
-                    if isinstance(result, Result):
-                        results[result.claim_id] = result
-                        advance()
+            if dry_run:
+                return _list(selection)
+            try:
+                if selection.facts:
+                    await check(document, selection)
+            finally:  # also after Ctrl-C
+                report = report_of(document.name, choice.name, selection, results, choice.notices)
+                _show(report, form, out, document, selection)
 
-    try:
-        asyncio.run(work())
-    finally:  # also after Ctrl-C
-        for document, selection in read:
-            if not dry_run:
-                _show(
-                    report_of(document.name, choice.name, selection, results, choice.notices),
-                    form,
-                    out,
-                    document,
-                    selection,
-                )
-    for fact in read[0][1].facts if dry_run else ():
-        emit(fact.plain())
-    for notice in read[0][1].notices if dry_run else ():
-        say(notice)
+    asyncio.run(work())
     if failed := [result for result in results.values() if result.has_failed]:
         raise Failure("errors", f"Claims not checked: {len(failed)}. {failed[0].explanation}")
 
@@ -117,6 +107,13 @@ def _form(output: Format, out: Path | None) -> Format:
     if output is Format.PDF and not out and sys.stdout.isatty():
         raise Failure("usage", "A PDF cannot be shown in a terminal. Name a file with --out.")
     return Format(ending) if out and output is Format.TERMINAL else output
+
+
+def _list(selection: "Selection") -> None:
+    for fact in selection.facts:
+        emit(fact.plain())
+    for notice in selection.notices:
+        say(notice)
 
 
 def _show(report: "Report", form: Format, out: Path | None, document: "Document", selection: "Selection") -> None:

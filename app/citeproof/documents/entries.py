@@ -109,10 +109,10 @@ def entry_of(block: Block, position: int, *, is_listed: bool) -> Entry:
     text = _BACK.sub("", block.text[length:]).strip()
     details = _BACK.sub("", block.without([(0, length), *((a.start, a.end) for a in found if a.is_bare)])[0].text)
     details = details.strip(" .,;:-–<>()")[:1000]
-    pages = [work_at(url) for url in dict.fromkeys(each.url for each in found if not links.link_identifiers(each.url))]
-    named = list(dict.fromkeys(each.url for each in found if links.link_identifiers(each.url)))
-    ids = [pair for url in named for pair in links.link_identifiers(url).items()]
-    works = [*pages, *map(work_at, named)]
+    ids_of = {each.url: links.link_identifiers(each.url) for each in found}
+    pages = [work_at(url) for url, own in ids_of.items() if not own]
+    ids = [pair for own in ids_of.values() for pair in own.items()]
+    works = [*pages, *(work_at(url) for url, own in ids_of.items() if own)]
     if found and len(pages) <= 1 and len(ids) == len(dict(ids)):  # copies of one work
         urls = tuple(url for work in works for url in work.urls)
         works = [replace(works[0], urls=urls, title=details or None, accessed=access_date(text), **dict(ids))]

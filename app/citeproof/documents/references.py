@@ -98,8 +98,8 @@ def _under(blocks: Sequence[Block], heading: int) -> Iterator[int]:
             return
         if block.kind in ("heading", "code", "cell") or is_list_heading(block.text):
             continue
-        is_work = (addresses(block) or _is_dated_work(block)) and not is_prose(block)
-        if block.kind == "note" or label_of(block)[0] or is_work:
+        is_labelled = block.kind == "note" or label_of(block)[0]
+        if is_labelled or ((addresses(block) or _is_dated_work(block)) and not is_prose(block)):
             yield at
         elif opener.kind != "heading":
             return
@@ -108,6 +108,8 @@ def _under(blocks: Sequence[Block], heading: int) -> Iterator[int]:
 def _is_dated_work(block: Block) -> bool:
     """In "Revenue grew 12% in 2021", the year is part of a statement."""
     text = block.text
+    if not YEAR.search(text):
+        return False
     is_dated = YEAR.search(_WHEN.sub("", text) if english.clause_of(text[:400]) else text)
     return is_bibliographic(text) or bool(is_dated and (block.kind == "item" or ". " in text))
 

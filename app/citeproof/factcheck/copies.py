@@ -27,10 +27,10 @@ class Original:
         if not self._runs:
             return False
         own = _runs(claim)
-        ours, theirs = self._runs - own, {run for line in text[:500_000].split("\n") for run in _runs(line)} - own
-        shared = len(ours & theirs)
+        theirs = {run for line in text[:500_000].split("\n") for run in _runs(line)} - own
+        ours, shared = len(self._runs) - len(self._runs & own), len(self._runs & theirs)
         has_title = len(self._title) >= 3 and terms(title)[: len(self._title)] == self._title
-        is_much = shared >= 12 and (shared >= 0.4 * len(ours) or shared >= 0.5 * len(theirs))
+        is_much = shared >= 12 and (shared >= 0.4 * ours or shared >= 0.5 * len(theirs))
         return is_much or (has_title and (shared >= 3 or bool(own and own <= _runs(text[:500_000]))))
 
 

@@ -56,15 +56,22 @@ class FactChecks:
 
 
 def report_of(
-    name: str, judge: str, selection: Selection, results: dict[str, Result], notices: tuple[str, ...] = ()
+    name: str,
+    judge: str,
+    selection: Selection,
+    results: dict[str, Result],
+    notices: tuple[str, ...] = (),
+    *,
+    is_live: bool = False,
 ) -> Report:
-    """In the selection's order."""
+    """In the selection's order. A live page counts the unchecked claims itself."""
     done = [results[fact.id] for fact in selection.facts if fact.id in results]
     spent: list[Selection | Result] = [selection, *done]
     tokens = sum(each.tokens_in for each in spent), sum(each.tokens_out for each in spent)
+    unchecked = len(selection.facts) - len(done)
     remarks = {
         "No checkable claim was found.": not selection.facts,
-        f"Claims not yet checked: {len(selection.facts) - len(done)}.": len(done) < len(selection.facts),
+        f"Claims not yet checked: {unchecked}.": unchecked and not is_live,
         "Tokens used: {:,} in, {:,} out.".format(*tokens): any(tokens),
     }
     return Report(

@@ -127,13 +127,13 @@ class Report:
         for remark in self.remarks():
             yield Text(one_line(remark), "dim")
 
-    def remarks(self) -> Iterator[str]:
-        """Whatever has no result of its own."""
+    def remarks(self, *, is_live: bool = False) -> Iterator[str]:
+        """Whatever has no result of its own. A live page counts the unchecked citations itself."""
         yield from self.notices
         for checked in self.documents:
             document, name = checked.document, f"{checked.document.name}: " * (len(self.documents) > 1)
             counts = {
-                "Citations not yet checked": _unchecked(checked),
+                "Citations not yet checked": 0 if is_live else _unchecked(checked),
                 "Explanatory notes, which name no source": len(document.markers) - len(document.citations),
                 "References that no sentence cites": len(document.uncited),
             }

@@ -47,7 +47,7 @@ class Citations:
         return found
 
     def remarks(self, run: Run) -> list[str]:
-        return [each for each in Report([_checked(run, run.results)]).remarks() if "not yet checked" not in each]
+        return list(Report([_checked(run, run.results)]).remarks(is_live=True))
 
     def report(self, run: Run, extension: str) -> tuple[str, bytes]:
         report = Report([_checked(run, run.results)])

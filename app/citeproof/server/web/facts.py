@@ -1,11 +1,11 @@
 """The page's mode that checks a document's uncited claims."""
 
-from collections.abc import AsyncGenerator, Collection, Mapping
+from collections.abc import AsyncGenerator, Collection, Iterable, Mapping
 from contextlib import aclosing
 
 from citeproof.factcheck.selection import DEFAULT_CAP
 from citeproof.factcheck.service import FactChecks, report_of
-from citeproof.factcheck.values import Report, Result, Selection
+from citeproof.factcheck.values import Fact, Report, Result, Selection
 from citeproof.pages.facts import LOOKS, entries_of, written
 from citeproof.pages.sheet import Entry, Look
 from citeproof.reports.facts import file_name
@@ -45,25 +45,27 @@ class Facts:
 
     def entries(self, run: Run, keys: Collection[str] | None = None) -> list[Entry]:
         facts = [fact for fact in _selection(run).facts if keys is None or fact.id in keys]
-        return entries_of(facts, _results(run), is_live=True)
+        return entries_of(facts, _results(run, facts), is_live=True)
 
     def remarks(self, run: Run) -> list[str]:
-        report = _report(run)
+        if PLAN not in run.results:
+            return []
+        report = _report(run, _selection(run), is_live=True)
         score = [f"Score: {report.score} of 100."] * (report.score is not None and run.state == "done")
-        return [each for each in (*score, *report.notices) if PLAN in run.results and "not yet checked" not in each]
+        return [*score, *report.notices]
 
     def report(self, run: Run, extension: str) -> tuple[str, bytes]:
-        content = written(_report(run), "markdown" if extension == "md" else extension, run.document, _selection(run))
-        return file_name(run.name, extension), content
+        selection, form = _selection(run), "markdown" if extension == "md" else extension
+        return file_name(run.name, extension), written(_report(run, selection), form, run.document, selection)
 
 
 def _selection(run: Run) -> Selection:
     return Selection.model_validate_json(run.results[PLAN]) if PLAN in run.results else Selection(facts=[], found=0)
 
 
-def _results(run: Run) -> dict[str, Result]:
-    return {key: Result.model_validate_json(value) for key, value in run.results.items() if key != PLAN}
+def _results(run: Run, facts: Iterable[Fact]) -> dict[str, Result]:
+    return {fact.id: Result.model_validate_json(run.results[fact.id]) for fact in facts if fact.id in run.results}
 
 
-def _report(run: Run) -> Report:
-    return report_of(run.name, run.options["judge"], _selection(run), _results(run))
+def _report(run: Run, selection: Selection, *, is_live: bool = False) -> Report:
+    return report_of(run.name, run.options["judge"], selection, _results(run, selection.facts), is_live=is_live)
