@@ -11,6 +11,7 @@ import pytest
 from citeproof.factcheck.values import Report
 from citeproof.reports.table import Table
 from citeproof.store import FORMAT, Store
+from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim, Work
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from citeproof_gadget.worker.results import Results
@@ -26,9 +27,9 @@ def sample(name):
     return (SAMPLES / name).read_text(encoding="utf-8")
 
 
-def restored(version, home):
+def restored(version, home, variant=""):
     with closing(sqlite3.connect(home / "store.sqlite")) as database:
-        database.executescript(sample(f"store-{version}.sql"))
+        database.executescript(sample(f"store-{version}{variant}.sql"))
     return Store(home / "store.sqlite")
 
 
@@ -59,6 +60,17 @@ def test_stored_runs_open(tmp_path):
         assert client.get(f"/runs/{runs['facts']}/report.json").json()["results"][0]["verdict"] == "Verified"
 
 
+def test_a_stored_run_with_adjacent_citations_gives_the_released_report(tmp_path):
+    with restored(2, tmp_path, "-grouped").database() as database:
+        ((run_id,),) = database.execute("SELECT id FROM runs")
+    with serving("serve", CITEPROOF_HOME=str(tmp_path)) as url:
+        report = httpx.get(f"{url}/runs/{run_id}/report.json", cookies={"citeproof_owner": "a" * 64}).json()
+    released = json.loads(sample("document-report-1-grouped.json"))
+    assert report["summary"] == released["summary"]
+    for name in ("claim", "citation_ref", "verdict", "reason", "together", "source_quote"):
+        assert [each[name] for each in report["results"]] == [each[name] for each in released["results"]]
+
+
 def test_a_server_leaves_a_newer_store_alone(tmp_path):
     store = restored(FORMAT, tmp_path)
     with store.database() as database:
@@ -76,6 +88,11 @@ def test_the_browsers_storage():
     claim = Claim(CLAIM, CLAIM, "m", works=(Work(("https://s.example/a",)),))
     finding = Results([claim], sample("results-1.txt")).cards["m"].finding
     assert (finding.verdict, finding.evidence[0].text) == ("supported", CLAIM)
+
+
+def test_the_sidebars_results_for_adjacent_citations():
+    results = Results(extract_claims(sample("grouped-article.html")), sample("results-1-grouped.txt"))
+    assert [entry.finding.verdict for entry in results.entries] == ["supported", "not_supported", "source_unavailable"]
 
 
 def test_the_findings_csv():
@@ -105,3 +122,16 @@ def test_reports_keep_every_field(tmp_path):
                 run("check", "-", "-o", "json", *stage.options, stdin=text, CITEPROOF_HOME=str(tmp_path)).stdout
             )
             assert fields(report) >= fields(json.loads(sample(f"{name}-report-1.json")))
+
+
+@pytest.mark.parametrize(("kind", "name"), [("article", "grouped-article.html"), ("document", "grouped-document.md")])
+def test_a_reports_summary_still_counts_each_citation(kind, name, tmp_path):
+    with closing(Stage()) as stage:
+        stage.serve("/a", page())
+        tolls = "The tolls ended in 1988. The council had promised this for many years before."
+        stage.serve("/b", page(f"{tolls}\nDenied: The bridge is painted red. It is grey."))
+        text = sample(name).replace("https://s.example", stage.url)
+        result = run("check", "-", "-o", "json", *stage.options, stdin=text, CITEPROOF_HOME=str(tmp_path))
+    report, released = json.loads(result.stdout), json.loads(sample(f"{kind}-report-1-grouped.json"))
+    assert report["summary"] == released["summary"]
+    assert fields(report) >= fields(released)
