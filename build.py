@@ -1,13 +1,11 @@
-"""Writes the gadget's two user scripts to gadget/dist. With --check, only reports whether they are current.
+"""Writes the gadget's two user scripts, and a manifest for the app, to gadget/dist. --check only reports stale ones.
 
 It reads the sources beside it, never an installed copy; uses no network; and gives the same bytes everywhere.
 """
 
 import argparse
-import dataclasses
 import hashlib
 import json
-import runpy
 import sys
 import tomllib
 import unicodedata
@@ -19,11 +17,21 @@ ROOT = Path(__file__).resolve().parent
 GADGET = ROOT / "gadget" / "citeproof_gadget"
 DIST = ROOT / "gadget" / "dist"
 MARKER_SELECTOR = 'sup[id^="cite_ref"], span[id^="cite_ref"], :is(.reference, .mw-ref):has(> a[href*="#cite_note"])'
+DEFAULT_PORT = 8765
+# `citeproof precompile` makes this on the user's machine. It has no pinned hash, so only localhost may serve it.
+PRECOMPILED = "python_stdlib.compiled.zip"
+_LARGEST_PAGE = 2 * 1024 * 1024  # that a wiki saves
 
 
 def render() -> dict[str, tuple[bytes, int]]:
-    """Each script's name, its bytes, and the most bytes that it may have."""
-    scripts, runtimes = (runpy.run_path(str(GADGET / name)) for name in ("scripts.py", "runtimes.py"))
+    """Each file's name, its bytes, and the most bytes that it may have."""
+    manifest = {
+        "default_port": DEFAULT_PORT,
+        "runtimes": tomllib.loads(read(GADGET / "loader" / "runtimes.toml")),
+        "precompiled": PRECOMPILED,
+        "messages": {path.stem: messages(path) for path in sorted(GADGET.glob("i18n/*.json")) if path.stem != "qqq"},
+        "colours": read(GADGET / "colours.css"),
+    }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(GADGET / "loader"),
         undefined=jinja2.StrictUndefined,
@@ -33,14 +41,11 @@ def render() -> dict[str, tuple[bytes, int]]:
     templates.filters["literal"] = literal
     package = python_files(GADGET.parent, "citeproof_gadget/__init__.py")
     templates.globals.update(
+        manifest,
         version=tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["version"],
-        default_port=scripts["DEFAULT_PORT"],
-        setup={"proxy": f"http://localhost:{scripts['DEFAULT_PORT']}", "bundlePage": None},
-        bundle_name=scripts["BUNDLE"],
+        setup={"proxy": f"http://localhost:{DEFAULT_PORT}", "bundlePage": None},
+        bundle_name="citeproof-bundle.js",
         marker_selector=MARKER_SELECTOR,
-        runtimes={name.lower(): dataclasses.asdict(runtimes[name]) for name in ("BRYTHON", "PYODIDE")},
-        precompiled=runtimes["PRECOMPILED"],
-        messages={path.stem: messages(path) for path in sorted(GADGET.glob("i18n/*.json")) if path.stem != "qqq"},
         styles=read(GADGET / "colours.css") + read(GADGET / "styles.css"),
         worker_script=read(GADGET / "loader" / "worker.js"),
         python={
@@ -52,8 +57,14 @@ def render() -> dict[str, tuple[bytes, int]]:
     )
     templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "ensure_ascii": False}
     bundle = templates.get_template("bundle.js.j2").render().encode()
-    loader = templates.get_template("loader.js.j2").render(build=hashlib.sha256(bundle).hexdigest()[:12]).encode()
-    return {scripts["LOADER"]: (loader, 10_000), scripts["BUNDLE"]: (bundle, 2 * 1024 * 1024)}
+    build = hashlib.sha256(bundle).hexdigest()[:12]
+    loader = templates.get_template("loader.js.j2").render(build=build).encode()
+    for_the_app = json.dumps({"build": build, **manifest}, indent=1, ensure_ascii=False) + "\n"
+    return {
+        "citeproof.js": (loader, 10_000),
+        "citeproof-bundle.js": (bundle, _LARGEST_PAGE),
+        "manifest.json": (for_the_app.encode(), _LARGEST_PAGE),
+    }
 
 
 def messages(path: Path) -> dict[str, str]:

@@ -12,14 +12,14 @@ from typing import Annotated, Any
 import typer
 
 from benchmark import catalogue, citations, claims, evidence, extract, fit, metrics, report, retrieval, run, sources
+from citeproof.checks.wiring import Wiring
 from citeproof.cli import options
 from citeproof.cli.output import say
-from citeproof.compare import compare_runs, write_comparison
-from citeproof.files import write_whole
-from citeproof.labelled import read_rows
-from citeproof.local.scoring import WEIGHTS_FILE, Weights
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.config.files import write_whole
+from citeproof.config.settings import Settings
+from citeproof.evaluation.compare import compare_runs, write_comparison
+from citeproof.evaluation.labelled import read_rows
+from citeproof.judges.embedded.scoring import WEIGHTS_FILE, Weights
 from citeproof_core.ports import Failure
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmark import datasets
 from benchmark.datasets import Row
-from citeproof.files import write_whole
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.checks.wiring import Wiring
+from citeproof.config.files import write_whole
+from citeproof.config.settings import Settings
 from citeproof_core.causes import CAUSES
 from citeproof_core.ports import Failure
-from citeproof_proxy.guard import Unavailable
+from citeproof_proxy.net.guard import Unavailable
 
 RUNS = Path(__file__).with_name("runs")
 GITHUB = "https://raw.githubusercontent.com"

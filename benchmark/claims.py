@@ -6,7 +6,7 @@ from pathlib import Path
 
 import lxml.html
 
-from citeproof.files import read_text
+from citeproof.config.files import read_text
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim
 

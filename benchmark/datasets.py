@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from citeproof.labelled import label_of, read_rows
+from citeproof.evaluation.labelled import label_of, read_rows
 from citeproof_core.values import Claim, Source
 
 EDITS = Path(__file__).with_name("edits.txt")

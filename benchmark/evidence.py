@@ -8,11 +8,11 @@ from statistics import median
 
 from benchmark.datasets import Row
 from benchmark.run import NoSources
-from citeproof_core.passages import Index
+from citeproof_core.evidence.passages import Index
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Judge
+from citeproof_core.text.words import WORD, stem
 from citeproof_core.values import Passage, Source
-from citeproof_core.verifier import Verifier
-from citeproof_core.words import WORD, stem
 
 
 def retrieval(rows: Sequence[Row], budget: int = 4000) -> str:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from citeproof.articles import read_article
-from citeproof.files import read_text
-from citeproof.labelled import LABELS, Record, label_of
-from citeproof.wiring import Wiring
+from citeproof.checks.articles import read_article
+from citeproof.checks.wiring import Wiring
+from citeproof.config.files import read_text
+from citeproof.evaluation.labelled import LABELS, Record, label_of
 from citeproof_core.ports import Failure, Sources
 from citeproof_core.values import Claim
 

@@ -13,15 +13,15 @@ from typing import Any, get_args
 
 from benchmark import catalogue, fit
 from benchmark.documents import fact, staged, timed
-from citeproof.documents.checking import verifier_for
+from citeproof.checks.checked import verifier_for
+from citeproof.checks.wiring import Wiring
+from citeproof.config.files import write_whole
+from citeproof.config.settings import Settings
+from citeproof.evaluation.labelled import read_rows
 from citeproof.factcheck.checker import Checker
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact, Result, Ruling
-from citeproof.files import write_whole
-from citeproof.labelled import read_rows
 from citeproof.reports.markdown import markdown_table
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
 from citeproof_core.ports import Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 from tests.support.searching import fixture

@@ -25,18 +25,18 @@ from sklearn.model_selection import StratifiedGroupKFold
 from benchmark.catalogue import RUNS, load
 from benchmark.datasets import Row
 from benchmark.run import NoSources, result_of
-from citeproof.files import write_whole
-from citeproof.labelled import Record
-from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
-from citeproof.local.comparison import Comparison, statements
-from citeproof.local.entailment import Entailment, Inference, word_spans
-from citeproof.local.graph import GRAPH_VERSION
-from citeproof.local.judge import abstain, assess
-from citeproof.local.scoring import Infer, Weights, score_with
-from citeproof_core.passages import Index
-from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY
+from citeproof.config.files import write_whole
+from citeproof.evaluation.labelled import Record
+from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
+from citeproof.judges.embedded.comparison import Comparison, statements
+from citeproof.judges.embedded.entailment import Entailment, Inference, word_spans
+from citeproof.judges.embedded.graph import GRAPH_VERSION
+from citeproof.judges.embedded.judge import abstain, assess
+from citeproof.judges.embedded.scoring import Infer, Weights, score_with
+from citeproof_core.evidence.passages import Index
+from citeproof_core.judges.providers.catalogue import LOCAL, LOCAL_CAPACITY
+from citeproof_core.pipeline.verifier import Verifier, excerpt_of
 from citeproof_core.values import Claim, Excerpt, Judgement
-from citeproof_core.verifier import Verifier, excerpt_of
 
 SHARES = {"wice": 1.0, "edits": 0.4, "factcheck-gpt": 0.15, "expertqa": 0.15}  # the weight of one row
 SCORED = ("wice", "edits")

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from citeproof.files import read_text
-from citeproof.server.runtimes import RuntimeStore
+from citeproof.config.files import read_text
+from citeproof.setup.runtimes import RuntimeStore
 from tests.support.chromium import Tab, launched
 from tests.support.commands import run, serving
 from tests.support.stage import Stage

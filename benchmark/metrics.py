@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from citeproof.labelled import LABELS, MEASURES, Record, label_of
+from citeproof.evaluation.labelled import LABELS, MEASURES, Record, label_of
 
 _RESAMPLES = 500
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
 from benchmark.metrics import Answer, analyse, reliability
-from citeproof.labelled import LABELS, Record, label_of, read_rows
+from citeproof.evaluation.labelled import LABELS, Record, label_of, read_rows
 from citeproof.reports.markdown import markdown_table, markdown_text
 from citeproof.reports.table import line
 from citeproof_core.ports import Failure

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from benchmark.datasets import Row, edits
 from benchmark.evidence import has_gold
-from citeproof.local.embeddings import Embeddings
+from citeproof.judges.embedded.embeddings import Embeddings
 from citeproof.reports.markdown import markdown_table
-from citeproof_core.passages import Index
+from citeproof_core.evidence.passages import Index
 from citeproof_core.values import Claim, Source
 
 _BUDGETS = (4000, 8000)

@@ -11,14 +11,14 @@ from rich.console import Console
 from rich.progress import Progress
 
 from benchmark.datasets import Row
-from citeproof.files import write_whole
-from citeproof.labelled import Record
-from citeproof.wiring import Wiring
+from citeproof.checks.wiring import Wiring
+from citeproof.config.files import write_whole
+from citeproof.evaluation.labelled import Record
+from citeproof_core.judges.prompt import PROMPT_VERSION
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
-from citeproof_core.prompt import PROMPT_VERSION
-from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Finding, Source, Status, Work
-from citeproof_core.verifier import Verifier
 from citeproof_proxy.extract.walls import screen_given
 
 FORMAT = 1

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 
 from citeproof.factcheck.engines import ENGINES
-from citeproof.local.checkpoint import DEFAULT_MODEL, prepare
-from citeproof_core.providers.catalogue import PROVIDERS
+from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
+from citeproof_core.judges.providers.catalogue import PROVIDERS
 from tests.support.web import Web
 from tests.support.wiki import running_wiki
 

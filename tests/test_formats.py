@@ -10,7 +10,7 @@ import pytest
 
 from citeproof.factcheck.values import Report
 from citeproof.reports.table import Table
-from citeproof.store import FORMAT, Store
+from citeproof.store.database import FORMAT, Store
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim, Work
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences

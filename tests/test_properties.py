@@ -12,26 +12,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from citeproof.checks.checked import Checked
 from citeproof.cli.output import say
 from citeproof.documents.blocks import Block
-from citeproof.documents.checking import Checked
 from citeproof.documents.claims import parse
 from citeproof.documents.values import Document, File
 from citeproof.factcheck.sentences import by_rules, sentences_of
-from citeproof.pages.citations import LOOKS, entry_of
-from citeproof.pages.sheet import sheet
+from citeproof.reports.html.citations import LOOKS, entry_of
+from citeproof.reports.html.sheet import sheet
 from citeproof.reports.markdown import markdown_text
 from citeproof.reports.table import line
 from citeproof.server.uploads import attachment
-from citeproof_core import wikitext
 from citeproof_core.article.claims import extract_claims
-from citeproof_core.passages import Index
+from citeproof_core.evidence.passages import Index
+from citeproof_core.evidence.quotes import locate
+from citeproof_core.judges.reply import parse_reply
+from citeproof_core.judges.verdict import decide
 from citeproof_core.ports import Failure
-from citeproof_core.quantities import find_quantities
-from citeproof_core.quotes import locate
-from citeproof_core.reply import parse_reply
+from citeproof_core.reports import wikitext
+from citeproof_core.text.quantities import find_quantities
 from citeproof_core.values import Judgement, Part, Source, Status
-from citeproof_core.verdict import decide
 from citeproof_gadget.worker.views.widgets import element
 from tests.support.articles import CITATION_NEEDED, MARKUPS, article
 from tests.support.fakes import answer, claim

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from citeproof.api import verify_claim, verify_document, verify_document_sync
-    from citeproof.results import ClaimCitation, SourceContent, VerificationResult
+    from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult
     from citeproof_core.values import Verdict
 
 __all__ = [
@@ -28,4 +28,4 @@ def __getattr__(name: str) -> object:
     """The API is imported on first use, so that the command starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'citeproof' has no attribute {name!r}")
-    return getattr(import_module("citeproof.api" if name.islower() else "citeproof.results"), name)
+    return getattr(import_module("citeproof.api" if name.islower() else "citeproof.reports.results"), name)

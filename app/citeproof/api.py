@@ -7,17 +7,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from citeproof.documents.checking import Checked, Retrieval, verifier_for
-from citeproof.documents.inputs import get_file, read_document
+from citeproof.checks.checked import Checked, Retrieval, verifier_for
+from citeproof.checks.inputs import get_file
+from citeproof.checks.wiring import Wiring, compute
+from citeproof.config.settings import Settings
+from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document
-from citeproof.endpoints import Choice, chosen
-from citeproof.results import ClaimCitation, SourceContent, VerificationResult, cited, result_of
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring, compute
-from citeproof_core.links import is_url
+from citeproof.judges.choice import Choice, chosen
+from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult, cited, result_of
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
+from citeproof_core.text.links import is_url
 from citeproof_core.values import Claim, Source, Work
-from citeproof_core.verifier import Verifier
 from citeproof_proxy.extract.walls import screen_given
 
 T = TypeVar("T")

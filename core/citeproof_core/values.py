@@ -41,6 +41,7 @@ class Work:
     pmc: str | None = None
     arxiv: str | None = None
     isbn: str | None = None
+    reference: str | None = None  # a document's words for it, by which the scholarly registers can find it
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ class Claim:
     section: str = ""
     context: str = ""  # the words before the claim
     language: str = ""
+    items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in `text`
+
+    @property
+    def covered(self) -> tuple[int, int]:
+        """Where `text` stands in `claim`; all of it, if those words are not there in one piece."""
+        start = self.claim.rfind(self.text)
+        return (start, start + len(self.text)) if start >= 0 else (0, len(self.claim))
 
     @property
     def urls(self) -> tuple[str, ...]:
@@ -159,6 +167,7 @@ class Part:
     quote: str = ""
     central: bool = True
     unbacked: tuple[str, ...] = ()  # the words at fault, where the judge can name them
+    other_quotes: tuple[str, ...] = ()  # from elsewhere in the source, where one place does not settle the part
 
 
 @dataclass(frozen=True)
@@ -173,6 +182,7 @@ class Judgement:
     notices: tuple[str, ...] = ()
     tokens_in: int = 0
     tokens_out: int = 0
+    sure: bool = True  # whether an editor may act on it without looking
 
 
 @dataclass(frozen=True)

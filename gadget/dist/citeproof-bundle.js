@@ -2092,12 +2092,12 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from citeproof_core import serial
-from citeproof_core.passages import passage_at
+from citeproof_core.evidence.passages import passage_at
 from citeproof_core.ports import Failure
-from citeproof_core.report import comment_on
+from citeproof_core.reports.talk_page import comment_on
+from citeproof_core.reports.wikitext import cite_web, failed_verification
+from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source
-from citeproof_core.wikitext import cite_web, failed_verification
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.screen import Screen
 
@@ -2196,11 +2196,11 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from citeproof_core import serial
-from citeproof_core.logged import logged_fields
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
+from citeproof_core.reports.check_log import logged_fields
+from citeproof_core.text import serial
 from citeproof_core.values import Finding, Passage, Source, Verdict
-from citeproof_core.verifier import Verifier
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
@@ -2499,7 +2499,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from citeproof_core.providers.catalogue import LOCAL, PROVIDERS
+from citeproof_core.judges.providers.catalogue import LOCAL, PROVIDERS
 
 STORAGE_KEY = "citeproof-settings"
 FORMAT = 1
@@ -2574,14 +2574,21 @@ from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from citeproof_core import serial
-from citeproof_core.fallback import FallbackJudge
+from citeproof_core.judges.chat_judge import ChatJudge
+from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.judges.providers.catalogue import (
+    LOCAL,
+    LOCAL_CAPACITY,
+    PROVIDERS,
+    Endpoint,
+    endpoint,
+    find_provider,
+)
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.judges.providers.errors import read_error
+from citeproof_core.judges.reply import is_shallow
 from citeproof_core.ports import Failure, Judge, Request, Response
-from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
-from citeproof_core.providers.chat import Chat
-from citeproof_core.providers.errors import read_error
-from citeproof_core.providers.judge import ChatJudge
-from citeproof_core.reply import is_shallow
+from citeproof_core.text import serial
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
 from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.preferences import Preferences
@@ -2681,11 +2688,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 
-from citeproof_core import serial
 from citeproof_core.causes import PASSING
+from citeproof_core.pipeline.ledger import standing
+from citeproof_core.pipeline.verifier import joined
+from citeproof_core.text import serial
 from citeproof_core.values import Claim, Finding, Leads, Passage, Verdict
-from citeproof_core.verdict import standing
-from citeproof_core.verifier import joined
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
 _NO_CLAIM = Claim("", "")
@@ -2799,7 +2806,7 @@ from contextlib import suppress
 from typing import Any
 
 from citeproof_core.ports import Failure
-from citeproof_core.report import comment_on, labels_of, verdict_name
+from citeproof_core.reports.talk_page import comment_on, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.checks import Checks
@@ -2938,12 +2945,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
-from citeproof_core.links import proxy_address
-from citeproof_core.messages import Messages
 from citeproof_core.ports import Failure
-from citeproof_core.report import Report, labels_of, verdict_name
+from citeproof_core.reports.messages import Messages
+from citeproof_core.reports.talk_page import Report, labels_of, verdict_name
+from citeproof_core.text import serial
+from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
@@ -3127,8 +3134,8 @@ class Sidebar:
 
 from dataclasses import dataclass, field
 
-from citeproof_core.messages import Messages
-from citeproof_core.report import WORST_FIRST
+from citeproof_core.reports.messages import Messages
+from citeproof_core.reports.talk_page import WORST_FIRST
 from citeproof_core.values import Passage, Verdict
 from citeproof_gadget.worker.browser import Article
 from citeproof_gadget.worker.preferences import Preferences
@@ -3200,8 +3207,8 @@ def draw(state: State, checks: Checks) -> str:
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from citeproof_core.providers.catalogue import LOCAL
-from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.reports.talk_page import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
@@ -3375,9 +3382,9 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from citeproof_core.links import host_of, wayback_parts
-from citeproof_core.messages import Messages
-from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.reports.messages import Messages
+from citeproof_core.text.links import host_of, wayback_parts
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import Html, element, link, small, text_input
@@ -3483,9 +3490,9 @@ def _find(words: str, text: str, start: int) -> tuple[int, int] | None:
 
 from datetime import date
 
-from citeproof_core.links import host_of
+from citeproof_core.reports.wikitext import cite_web
+from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
-from citeproof_core.wikitext import cite_web
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import deep_link
@@ -3521,7 +3528,7 @@ def _lead(state: State, lead: Lead, number: int) -> Html:
 
 from collections import Counter
 
-from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
+from citeproof_core.reports.talk_page import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Finding, Verdict
 from citeproof_gadget.worker.checks import Checks
 from citeproof_gadget.worker.state import State
@@ -3649,8 +3656,8 @@ def _line(state: State, finding: Finding) -> Html:
 
 from collections.abc import Iterator
 
-from citeproof_core.links import proxy_address
-from citeproof_core.providers.catalogue import LOCAL, PROVIDERS, Provider
+from citeproof_core.judges.providers.catalogue import LOCAL, PROVIDERS, Provider
+from citeproof_core.text.links import proxy_address
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import (
@@ -3723,7 +3730,7 @@ def _service(state: State, draft: Preferences, provider: Provider, proxy: str) -
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from citeproof_core.links import is_url
+from citeproof_core.text.links import is_url
 
 _VOID = frozenset({"input"})
 
@@ -3824,8 +3831,8 @@ from citeproof_core.article.pages import tag_pages
 from citeproof_core.article.segments import Segment, segments
 from citeproof_core.article.setting import Settings
 from citeproof_core.article.standalone import Subject, complete_fragment, resolve_pronoun
-from citeproof_core.language import guess_language
-from citeproof_core.sentences import Span, sentence_spans
+from citeproof_core.text.language import guess_language
+from citeproof_core.text.sentences import Span, sentence_spans
 from citeproof_core.values import Claim
 
 Scope = Literal["paragraph", "sentence"]
@@ -4272,7 +4279,7 @@ from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import find_pages
 from citeproof_core.article.works import Cited, read_works
-from citeproof_core.sentences import ends_sentence
+from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.values import Work
 
 _BODIES = frozenset({"reference-text", "mw-reference-text"})
@@ -4658,7 +4665,7 @@ from citeproof_core.article.dom import Node
 from citeproof_core.article.flow import Line, is_attribution
 from citeproof_core.article.standalone import Subject, labelled, resolve_pronoun
 from citeproof_core.article.tables import Table
-from citeproof_core.sentences import ends_sentence, sentences
+from citeproof_core.text.sentences import ends_sentence, sentences
 
 _LISTS = ("ul", "ol", "dl")
 _SPEECH = re.compile(
@@ -5136,10 +5143,10 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl
 
-from citeproof_core import links
 from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import access_date, find_pages, publication_date
+from citeproof_core.text import links
 from citeproof_core.values import Work
 
 _TEMPLATES = frozenset({"citation", "ouvrage"})
@@ -5374,371 +5381,9 @@ CAUSES = {
     "partly_scanned": "Some pages of the PDF are pictures without text.",
 }
 `,
-"citeproof_core/dates.py": `"""Reads dates in English text, including those that a dated report gives only as "Thursday" or "last year"."""
-
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date, timedelta
-
-from citeproof_core.words import MONTHS
-
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_MONTH = "(?:" + "|".join(f"{name[:3].title()}(?:{name[3:]}|\\\\.)?|{name.upper()}" for name in MONTHS) + r"|Sept\\.?)"
-_DAY = r"[0-3]?\\d(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"\\b(?:(?P<day>{_DAY})(?: of)?[ -](?P<month>{_MONTH})(?![a-z])"
-    rf"|(?P<month2>{_MONTH})(?![a-zA-Z])(?: (?P<day2>{_DAY})\\b)?)"
-    r"(?:(?:,| of)?[ -]?(?P<year>[12]\\d{3})\\b)?"
-    r"|\\b(?P<iso>[12]\\d{3})[-/](?P<iso_month>[01]\\d)[-/](?P<iso_day>[0-3]\\d)(?!\\d)"
-    r"|\\b(?P<first>[0-3]?\\d)[/.](?P<second>[0-3]?\\d)[/.](?P<last>[12]\\d{3}|\\d\\d)\\b"
-)
-_BEFORE_MONTH = re.compile(
-    r"\\b(?:in|of|by|for|through|during|before|after|between|until|since|from|to|and|early|late|last|that|next|this"
-    r"|mid)[ -]$",
-    re.I,
-)
-_RELATIVE = re.compile(
-    rf"\\b(?:{'|'.join(WEEKDAYS)}|[Yy]esterday|[Tt]oday|[Tt]onight|[Tt]omorrow|(?i:last|this|next) (?:year|month"
-    r"|night))\\b"
-)
-
-
-@dataclass(frozen=True)
-class Date:
-    start: int
-    end: int
-    year: int | None
-    month: int | None
-    day: int | None = None
-
-    def is_backed_by(self, other: "Date") -> bool:
-        """The source may be more exact, and may leave the year to be understood."""
-        same_year = self.year is None or other.year is None or self.year == other.year
-        return same_year and self.month in (None, other.month) and self.day in (None, other.day)
-
-
-def find_dates(text: str) -> list[Date]:
-    """Dates with a month. 01/02/2024 gives both of its readings."""
-    dates = []
-    for found in _DATE.finditer(text):
-        if found["iso"]:
-            dates.append(Date(*found.span(), int(found["iso"]), int(found["iso_month"]), int(found["iso_day"])))
-        elif found["last"]:
-            first, second, year = int(found["first"]), int(found["second"]), int(found["last"])
-            year += 0 if year > 99 else 2000 if year < 40 else 1900
-            dates += [
-                Date(*found.span(), year, m, d)
-                for m, d in dict.fromkeys([(first, second), (second, first)])
-                if 0 < m <= 12
-            ]
-        else:
-            name, day = found["month"] or found["month2"], found["day"] or found["day2"]
-            # Alone, "May" and "March" may be a verb or a name.
-            if day or found["year"] or _BEFORE_MONTH.search(text[max(0, found.start() - 9) : found.start()]):
-                month = [each[:3] for each in MONTHS].index(name[:3].lower()) + 1
-                dates.append(
-                    Date(
-                        *found.span(),
-                        int(found["year"]) if found["year"] else None,
-                        month,
-                        int(day.rstrip("stndrh")) if day else None,
-                    )
-                )
-    return dates
-
-
-def relative_dates(text: str, published: date) -> Iterator[Date]:
-    """A weekday gives both the last such day and the next."""
-    for found in _RELATIVE.finditer(text):
-        words = found[0].lower()
-        shift = {"last": -1, "next": 1}.get(words.split()[0], 0)
-        if words.endswith(" year"):
-            yield Date(*found.span(), published.year + shift, None)
-        elif words.endswith(" month"):
-            year, month = divmod(published.year * 12 + published.month - 1 + shift, 12)
-            yield Date(*found.span(), year, month + 1)
-        else:
-            offsets = [{"yesterday": -1, "tomorrow": 1}.get(words, shift)]
-            if found[0] in WEEKDAYS:
-                back = (published.weekday() - WEEKDAYS.index(found[0])) % 7
-                offsets = [-back, 7 - back] if back else [0]
-            for day in (published + timedelta(offset) for offset in offsets):
-                yield Date(*found.span(), day.year, day.month, day.day)
-
-
-def whole_days(text: str) -> list[date]:
-    """The dates that name a day and its year, in order."""
-    days = []
-    for found in find_dates(text):
-        with suppress(ValueError):
-            days += [date(found.year, found.month, found.day)] if found.year and found.month and found.day else []
-    return list(dict.fromkeys(days))
+"citeproof_core/evidence/__init__.py": `"""Chooses a source's passages, and locates quotes in it."""
 `,
-"citeproof_core/fallback.py": `"""A judge with an understudy, for interactive checks."""
-
-import time
-from collections.abc import Sequence
-from dataclasses import replace
-
-from citeproof_core.ports import Failure, Judge
-from citeproof_core.values import Claim, Excerpt, Judgement
-
-_INSTEAD = " The embedded judge answered instead."
-_OUTAGES = frozenset({"unreachable", "timeout", "host_not_allowed", "rate_limited", "out_of_credit", "provider_down"})
-_REST = 60.0  # seconds before the first judge is tried again
-
-
-class FallbackJudge:
-    """Asks \`second\` while \`first\` is unreachable or out of quota, and says so.
-
-    With \`always\`, it also does so for a single claim on which \`first\` fails in any other way.
-    """
-
-    def __init__(self, first: Judge, second: Judge, *, always: bool = False) -> None:
-        self._always = always
-        self._first = first
-        self._second = second
-        self._notice = ""
-        self._retry_at = 0.0
-        self.budget = first.budget
-        self.capacity = first.capacity
-
-    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        if time.monotonic() >= self._retry_at:
-            try:
-                return await self._first.judge(claim, evidence)
-            except Failure as failure:
-                if failure.cause not in _OUTAGES and (not self._always or failure.cause == "context_overflow"):
-                    raise
-                self._notice = failure.message + _INSTEAD
-                self._retry_at = time.monotonic() + _REST * (failure.cause in _OUTAGES)
-        notice = self._notice
-        try:
-            judgement = await self._second.judge(claim, evidence)
-        except Failure as failure:
-            raise Failure(failure.cause, f"{notice.removesuffix(_INSTEAD)} {failure.message}") from None
-        return replace(judgement, notices=(notice, *judgement.notices))
-`,
-"citeproof_core/language.py": `"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
-
-import re
-import unicodedata
-from collections import Counter
-
-_COMMON = {
-    "en": "the of and to is was for that with by at from it are were has have his her this which be not its on as in a",
-    "de": "der die das und ist von mit den dem des ein eine wurde im auf für nicht sich zu als auch bei nach am in",
-    "fr": "le la les de des du et est un une dans pour par sur au aux qui que il elle été en a pas avec ce sont on",
-    "es": "el la los las de del y es un una en por para con que fue se su al como más a",
-    "it": "il lo la gli le di del della e è un una in per con che nel nella dei sono stato fu a da",
-    "pt": "o a os as de do da dos das e é um uma em no na por para com que foi não",
-    "nl": "de het een van en is in op met voor werd door dat zijn niet aan bij te",
-    "pl": "i w z na się nie do jest że od przez roku po oraz był dla to a",
-    "sv": "och att det som är på av för med den till har ett var och og er af til blev ble i en",
-    "cs": "je se na v ve byl byla roce že pro ze jako od do a",
-    "tr": "ve bir bu ile için olarak da de yılında olan en",
-    "id": "yang dan di ini dengan untuk dari pada adalah tahun oleh",
-    "fi": "ja oli ei että vuonna se hän sekä myös ovat on",
-    "ro": "și în este cu pe din fost care un o la de a",
-    "hu": "az és hogy nem egy volt ben ban is a",
-    "vi": "và của là các có được trong một năm những",
-}
-_LANGUAGES = {language: frozenset(words.split()) for language, words in _COMMON.items()}
-_PARTICLE = re.compile(r"(?<=[^\\W\\d]) (?:van(?: der?)?|von|de(?: la|l)?|d[aiu]|al|el)(?=[ -][A-Z])")
-_SAMPLE = 4000
-
-
-def guess_language(text: str) -> str | None:
-    """A language code for Latin script, the script's name for any other, or None when the text does not tell."""
-    if len(text) > _SAMPLE:
-        middle = (len(text) - _SAMPLE) // 2
-        text = text[middle : middle + _SAMPLE]
-    scripts: Counter[str] = Counter()
-    for char, count in Counter(text).items():
-        if char.isalpha():
-            script = unicodedata.name(char, "?").partition(" ")[0].partition("-")[0].lower()
-            is_cjk = script in ("cjk", "hiragana", "katakana")
-            scripts["cjk" if is_cjk else script] += count * (3 if is_cjk else 1)
-    if not scripts:
-        return None
-    if (script := scripts.most_common(1)[0][0]) != "latin":
-        return script
-    # Names are left out: "Los Angeles" and "Ludwig van Beethoven" are at home in any language.
-    text = _PARTICLE.sub(" ", text)
-    words = Counter(re.findall(r"(?<![\\w'’])[^\\W\\dA-Z_]+\\b", text[:1].lower() + text[1:]))
-    english = _LANGUAGES["en"]
-
-    def uses(common: frozenset[str]) -> int:
-        return sum(words[word] for word in common)
-
-    best = max(_LANGUAGES, key=lambda language: uses(_LANGUAGES[language]))
-    # Only the words that English does not share speak for another language.
-    if uses(_LANGUAGES[best] - english) >= max(2, uses(english) / 2):
-        return best
-    return "en" if uses(english) else None
-
-
-def differ(claim: str, source: str) -> bool:
-    first, second = guess_language(claim), guess_language(source)
-    return first is not None and second is not None and first != second
-`,
-"citeproof_core/links.py": `"""What a link is: an archived copy, an identifier, a catalogue entry, or just a page."""
-
-import re
-from urllib.parse import unquote, urlsplit
-
-_WAYBACK = re.compile(r"https?://(?:(?:web|wayback|www)\\.)?archive\\.org/(?:web/)?(\\d{4,14})(?:[a-z]{2}_)?/(.+)", re.I)
-_EMBEDDED = re.compile(r"[/=](https?(?:://|%3A%2F%2F).+)", re.I)
-_ARCHIVE_TODAY = tuple(f"archive.{ending}" for ending in ("today", "is", "ph", "md", "li", "fo", "vn"))
-_ARCHIVES = (
-    *_ARCHIVE_TODAY,
-    *"""web.archive.org wayback.archive.org webcitation.org ghostarchive.org archive-it.org perma.cc arquivo.pt
-    webarchive.loc.gov webarchive.nationalarchives.gov.uk webarchive.org.uk webarchive.nla.gov.au archive.wikiwix.com
-    megalodon.jp""".split(),
-)
-# Citation templates link these for their numbers; none of them holds the work's text.
-_REGISTERS = """worldcat.org portal.issn.org lccn.loc.gov adsabs.harvard.edu api.semanticscholar.org d-nb.info
-    catalogue.bnf.fr sudoc.fr zdb-katalog.de viaf.org isni.org orcid.org zbmath.org mathscinet.ams.org ci.nii.ac.jp
-    wikidata.org wikipedia.org toolforge.org wmflabs.org timetravel.mementoweb.org""".split()
-_IDENTIFIERS = {
-    "doi": re.compile(r"(?:\\bdoi\\.org/|\\bdoi\\s*:?\\s*)(10\\.\\d{4,9}/[^\\s\\"]+)", re.I),
-    "pmc": re.compile(r"(?:/articles?/(?:PMC/)?PMC|\\bPMC(?:ID)?\\s*:?\\s*(?:PMC)?)(\\d{4,9})", re.I),
-    "pmid": re.compile(r"(?:pubmed\\.ncbi\\.nlm\\.nih\\.gov/|ncbi\\.nlm\\.nih\\.gov/pubmed/|\\bPMID\\s*:?\\s*)(\\d{1,9})", re.I),
-    "arxiv": re.compile(r"(?:arxiv\\.org/(?:abs|pdf)/|\\barXiv\\s*:\\s*)(\\d{4}\\.\\d{4,5}(?:v\\d+)?|[a-z.-]+/\\d{7})", re.I),
-    "isbn": re.compile(r"\\bISBN(?:-1[03])?\\s*:?\\s*((?:97[89][ -]?)?(?:\\d[ -]?){9}[\\dX])", re.I),
-}
-_RESOLVERS = {
-    "doi": "https://doi.org/{}",
-    "pmc": "https://pmc.ncbi.nlm.nih.gov/articles/PMC{}/",
-    "arxiv": "https://arxiv.org/abs/{}",
-    "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
-}
-
-
-def is_url(text: str) -> bool:
-    return text[:8].lower().startswith(("http://", "https://"))
-
-
-def host_of(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").rstrip(".")
-    except ValueError:
-        return ""
-
-
-def site_of(url: str) -> str:
-    return host_of(url).removeprefix("www.")
-
-
-def is_on(url: str, *domains: str) -> bool:
-    return f".{host_of(url)}".endswith(tuple(f".{domain}" for domain in domains))
-
-
-def is_archive(url: str) -> bool:
-    return is_on(url, *_ARCHIVES) or bool(_WAYBACK.match(url))
-
-
-def is_archive_today(url: str) -> bool:
-    return is_on(url, *_ARCHIVE_TODAY)
-
-
-def is_register(url: str) -> bool:
-    return is_on(url, *_REGISTERS) or "archive.org/web/*" in url
-
-
-def wayback_parts(url: str) -> tuple[str, str] | None:
-    """The timestamp and original address of a Wayback Machine link."""
-    found = _WAYBACK.match(url)
-    return (found[1], found[2] if "://" in found[2][:9] else f"http://{found[2]}") if found else None
-
-
-def original_of(url: str) -> str | None:
-    """The address that an archive link is a copy of, if the link shows it."""
-    if parts := wayback_parts(url):
-        return parts[1]
-    found = _EMBEDDED.search(url) if is_archive(url) else None
-    return (found[1] if "://" in found[1][:9] else unquote(found[1])) if found else None
-
-
-def same_page(first: str, second: str) -> bool:
-    def key(url: str) -> str:
-        return re.sub(r"^https?://(www\\.)?|:80(?=/)|#.*", "", unquote(url).lower()).rstrip("/")
-
-    return key(first) == key(second)
-
-
-def identifiers(text: str) -> dict[str, str]:
-    """The DOI, PMC id, PMID, arXiv id and ISBN that a footnote's words or a link spell out."""
-    found = {name: match[1] for name, pattern in _IDENTIFIERS.items() if (match := pattern.search(text))}
-    if "doi" in found:
-        doi = found["doi"].rstrip(".,;")
-        while doi[-1] in ")]" and doi.count("(") + doi.count("[") < doi.count(")") + doi.count("]"):
-            doi = doi[:-1].rstrip(".,;")
-        found["doi"] = doi
-    if "isbn" in found:
-        found["isbn"] = re.sub(r"[ -]", "", found["isbn"]).upper()
-    return found
-
-
-def link_identifiers(url: str) -> dict[str, str]:
-    """The identifier that a link to a resolver stands for."""
-    if not is_on(url, "doi.org", "ncbi.nlm.nih.gov", "arxiv.org", "europepmc.org"):
-        return {}
-    return identifiers(unquote(re.split(r"[?#]", url)[0]))
-
-
-def identifier_urls(ids: dict[str, str]) -> list[str]:
-    escapes = str.maketrans({char: f"%{ord(char):02X}" for char in "%#?<>"})
-    return [pattern.format(ids[name].translate(escapes)) for name, pattern in _RESOLVERS.items() if name in ids]
-
-
-def proxy_address(address: str) -> str | None:
-    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
-    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\\[::1\\])(:\\d{1,5})?(/[\\w./-]*)?", address.strip(), re.I | re.A)
-    if not found or int((found[3] or ":0")[1:]) > 65535:
-        return None
-    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
-    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
-    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
-`,
-"citeproof_core/logged.py": `"""A finding as the log of checks has it."""
-
-from citeproof_core.values import Finding
-
-
-def logged_fields(finding: Finding) -> dict[str, object]:
-    """The fields that the sidebar and the command line log alike."""
-    provider, _, model = (finding.judge or "").partition("/")
-    return {
-        "kind": "group" if finding.together else "source",
-        "citation_number": ", ".join(finding.together) or finding.claim.label,
-        "source_url": "\\n".join(source.url for source in finding.sources if source.url),
-        "provider": provider,
-        "model": model,
-        "verdict": finding.verdict,
-        "reason_type": finding.reason,
-        "claim_text": finding.claim.claim,
-    }
-`,
-"citeproof_core/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
-
-import re
-from collections.abc import Mapping
-
-
-class Messages:
-    """One language's messages, with English where it has none. An unknown key gives nothing."""
-
-    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
-        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
-
-    def __call__(self, key: str, *parameters: object) -> str:
-        text = self._texts.get(key, "")
-        return re.sub(r"\\$(\\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text
-`,
-"citeproof_core/passages.py": `"""Chooses the passages of a source that bear on a claim. The whole source is always searched.
+"citeproof_core/evidence/passages.py": `"""Chooses the passages of a source that bear on a claim. The whole source is always searched.
 
 Sentences are scored by BM25 and picked greedily. Once a word of the claim is covered it counts for less, so the next
 pick looks for the rest of the claim. What is left of the budget goes to the neighbours of the picks, and then is spread
@@ -5752,9 +5397,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from citeproof_core.sentences import Span, sentence_spans
+from citeproof_core.text.sentences import Span, sentence_spans
+from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Passage, Source
-from citeproof_core.words import terms
 
 _LONGEST = 500  # a longer sentence is cut at spaces
 _COVERED = 0.35
@@ -5952,66 +5597,213 @@ def _runs(units: set[int]) -> Iterator[tuple[int, int]]:
                 last += 1
             yield first, last
 `,
-"citeproof_core/ports.py": `"""What the pipeline needs from its surroundings. The browser and CPython each supply these three."""
+"citeproof_core/evidence/quotes.py": `"""Finds a judge's quote in the source. Matching forgives typography, never wording."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
+import functools
+import html
+import re
+import unicodedata
+from array import array
+from dataclasses import dataclass
+from typing import Literal
 
-from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
+from citeproof_core.text.sentences import Span
 
-
-class Failure(Exception):
-    """Our side or a provider failed. \`cause\` is for programs, the message for people. Never a verdict."""
-
-    def __init__(self, cause: str, message: str) -> None:
-        super().__init__(cause, message)
-        self.cause = cause
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
+_SHORTEST = 12  # bytes: fewer would be found almost anywhere
+_LONGEST_GAP = 1500  # characters that an ellipsis may stand for
+_TOKEN = re.compile(r"&#?\\w{1,10};|[-‐‑‒–—―]\\s*|[A-Za-z0-9]+|.", re.DOTALL)
+_ELLIPSIS = re.compile(r"\\[\\s*(?:\\.{3}|…)\\s*\\]|\\.{3,}|…")
+_PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"\`´′″', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 
 
 @dataclass(frozen=True)
-class Request:
-    """A POST of JSON."""
-
-    url: str
-    body: str
-    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # may hold a key
+class Located:
+    spans: tuple[Span, ...]  # several when the quote has an ellipsis
+    match: Literal["exact", "normalized"]
 
 
-@dataclass(frozen=True)
-class Response:
-    status: int
-    body: str
-    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+def locate(quote: str, text: str) -> Located | None:
+    quote = quote.strip()
+    if len(quote.encode(errors="replace")) < _SHORTEST and quote not in text.splitlines():
+        return None
+    if not any(char.isalnum() for char in quote):
+        return None
+    start = text.find(quote)
+    while start >= 0:
+        if _is_whole(text, start, start + len(quote)):
+            return Located(((start, start + len(quote)),), "exact")
+        start = text.find(quote, start + 1)
+    for pieces in ([quote], _ELLIPSIS.split(quote)):
+        needles = [needle for piece in pieces if (needle := _folded(piece)[0].strip("'.,;:"))]
+        if needles and max(len(needle.encode(errors="replace")) for needle in needles) >= _SHORTEST - 4:
+            spans = _in_order(needles, text)
+            if spans:
+                return Located(spans, "normalized")
+    return None
 
 
-class Transport(Protocol):
-    async def post(self, request: Request) -> Response:
-        """Return any HTTP reply; raise Failure when none comes."""
+def _in_order(needles: list[str], text: str) -> tuple[Span, ...]:
+    haystack, starts, ends = _folded_source(text)
+
+    def find(needle: str, position: int, limit: int) -> int:
+        while (position := haystack.find(needle, position, limit)) >= 0:
+            if _is_whole(text, starts[position], ends[position + len(needle) - 1]):
+                break
+            position += 1
+        return position
+
+    first = -1
+    while (first := find(needles[0], first + 1, len(haystack))) >= 0:
+        spans, position = [], first
+        for needle in needles:
+            position = find(needle, position, position + _LONGEST_GAP + len(needle))
+            if position < 0:
+                break
+            spans.append((starts[position], ends[position + len(needle) - 1]))
+            position += len(needle)
+        else:
+            return tuple(spans)
+    return ()
 
 
-class Sources(Protocol):
-    async def read(self, work: Work) -> Source:
-        """An unreadable work is a Source with a cause. Failure means that the reader itself is out of order."""
+def _is_whole(text: str, start: int, end: int) -> bool:
+    """ "5 billion" is not a quote from "25 billion", nor "able to" from "unable to"."""
+    for edge in (start, end):
+        pair = text[max(0, edge - 1) : edge + 1]
+        if len(pair) == 2 and pair.isalnum() and max(pair) < "\\u0590":
+            return False
+    inside_number = re.fullmatch(r"\\d[.,]\\d", text[max(0, start - 2) : start + 1])
+    return not inside_number and not re.fullmatch(r"\\d[.,]\\d", text[end - 1 : end + 2])
 
 
-class Judge(Protocol):
-    @property
-    def budget(self) -> int:
-        """Characters of passages for a first look."""
+def _folded(text: str) -> tuple[str, "array[int]", "array[int]"]:
+    """The text without case, spacing, entities, ligatures or hyphens in words; and each character's place in \`text\`."""
+    pieces = []
+    starts, ends = array("i"), array("i")
+    for token in _TOKEN.finditer(text):
+        raw = token[0]
+        if raw == " " or (raw[0] in "-‐‑‒–—―" and _joins_letters(text, token)):
+            continue
+        if raw.isascii() and raw.isalnum():
+            pieces.append(raw.lower())
+            starts.extend(range(token.start(), token.end()))
+            ends.extend(range(token.start() + 1, token.end() + 1))
+            continue
+        plain = unicodedata.normalize("NFKD", html.unescape(raw).translate(_PLAIN)).casefold()
+        plain = "".join(char for char in plain if not char.isspace() and unicodedata.category(char) != "Cf")
+        pieces.append(plain)
+        starts.extend([token.start()] * len(plain))
+        ends.extend([token.end()] * len(plain))
+    return "".join(pieces), starts, ends
 
-    @property
-    def capacity(self) -> int:
-        """The most characters of passages that it can take."""
+
+def _joins_letters(text: str, token: re.Match[str]) -> bool:
+    before = text[max(0, token.start() - 2) : token.start()].rstrip()
+    return before[-1:].isalpha() and text[token.end() : token.end() + 1].isalpha()
+
+
+_folded_source = functools.lru_cache(maxsize=4)(_folded)
+`,
+"citeproof_core/judges/__init__.py": `"""The chat judge with its prompt and providers, and the rule that turns any judge's answer into a verdict."""
+`,
+"citeproof_core/judges/chat_judge.py": `"""The judge that asks a chat model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from citeproof_core.judges.prompt import build_prompt
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.judges.reply import parse_reply, uncovered
+from citeproof_core.ports import Failure
+from citeproof_core.values import Claim, Excerpt, Judgement, Status
+
+
+class ChatJudge:
+    def __init__(self, chat: Chat) -> None:
+        self.budget = chat.endpoint.provider.budget
+        self.capacity = chat.endpoint.provider.capacity
+        self._chat = chat
+        self._endpoint = chat.endpoint
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        """Raise Failure when there is no answer."""
+        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
+        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
+        judgement = Judgement(self._endpoint.name, notices=notices)
+        reminder = ""
+        while True:
+            completion = await self._chat.complete(build_prompt(claim, evidence, date.today(), reminder))
+            judgement = replace(
+                judgement,
+                tokens_in=judgement.tokens_in + completion.tokens_in,
+                tokens_out=judgement.tokens_out + completion.tokens_out,
+            )
+            try:
+                parts, explanation = parse_reply(completion.text)
+            except Failure:
+                if reminder:
+                    raise
+                reminder = "Answer with the JSON object alone."
+                continue
+            missing = ", ".join(uncovered(claim, parts))
+            statuses = {part.status for part in parts}
+            # Words left out could change "all supported" and "all absent", but no other answer.
+            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
+                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
+                return replace(
+                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
+                )
+            if reminder:
+                explanation = f"The judge passed over some of the claim: {missing}."
+                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
+            reminder = f"The parts must hold every word to check, including: {missing}."
 `,
-"citeproof_core/prompt.py": `"""The prompt for chat judges. Change PROMPT_VERSION with any change to its words or examples."""
+"citeproof_core/judges/fallback.py": `"""A judge with an understudy, for interactive checks."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citeproof_core.ports import Failure, Judge
+from citeproof_core.values import Claim, Excerpt, Judgement
+
+_INSTEAD = " The embedded judge answered instead."
+_OUTAGES = frozenset({"unreachable", "timeout", "host_not_allowed", "rate_limited", "out_of_credit", "provider_down"})
+_REST = 60.0  # seconds before the first judge is tried again
+
+
+class FallbackJudge:
+    """Asks \`second\` while \`first\` is unreachable or out of quota, and says so.
+
+    With \`always\`, it also does so for a single claim on which \`first\` fails in any other way.
+    """
+
+    def __init__(self, first: Judge, second: Judge, *, always: bool = False) -> None:
+        self._always = always
+        self._first = first
+        self._second = second
+        self._notice = ""
+        self._retry_at = 0.0
+        self.budget = first.budget
+        self.capacity = first.capacity
+
+    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        if time.monotonic() >= self._retry_at:
+            try:
+                return await self._first.judge(claim, evidence)
+            except Failure as failure:
+                if failure.cause not in _OUTAGES and (not self._always or failure.cause == "context_overflow"):
+                    raise
+                self._notice = failure.message + _INSTEAD
+                self._retry_at = time.monotonic() + _REST * (failure.cause in _OUTAGES)
+        notice = self._notice
+        try:
+            judgement = await self._second.judge(claim, evidence)
+        except Failure as failure:
+            raise Failure(failure.cause, f"{notice.removesuffix(_INSTEAD)} {failure.message}") from None
+        return replace(judgement, notices=(notice, *judgement.notices))
+`,
+"citeproof_core/judges/prompt.py": `"""The prompt for chat judges. Change PROMPT_VERSION with any change to its words or examples."""
 
 import json
 import re
@@ -6020,8 +5812,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from citeproof_core.dates import WEEKDAYS
-from citeproof_core.prompt_examples import EXAMPLES
+from citeproof_core.judges.prompt_examples import EXAMPLES
+from citeproof_core.text.dates import WEEKDAYS
 from citeproof_core.values import Claim, Excerpt
 
 PROMPT_VERSION = "1"
@@ -6126,7 +5918,7 @@ def _example(number: int, task: str, parts: list[tuple[str, str, bool, str]], ex
 
 _SYSTEM = "\\n\\n".join([_RULES, *(_example(number, *example) for number, example in enumerate(EXAMPLES, 1))])
 `,
-"citeproof_core/prompt_examples.py": `"""The prompt's worked examples: a task, its parts (text, quote, central, status) and an explanation. All invented."""
+"citeproof_core/judges/prompt_examples.py": `"""The prompt's worked examples: a task, its parts (text, quote, central, status) and an explanation. All invented."""
 
 EXAMPLES: list[tuple[str, list[tuple[str, str, bool, str]], str]] = [
     (
@@ -6215,13 +6007,13 @@ EXAMPLES: list[tuple[str, list[tuple[str, str, bool, str]], str]] = [
     ),
 ]
 `,
-"citeproof_core/providers/__init__.py": `"""Chat services: a catalogue row per service, a module per wire format, and the judge that calls them."""
+"citeproof_core/judges/providers/__init__.py": `"""Chat services: a catalogue row per service, a module per wire format, and the judge that calls them."""
 `,
-"citeproof_core/providers/anthropic.py": `"""Anthropic's Messages API."""
+"citeproof_core/judges/providers/anthropic.py": `"""Anthropic's Messages API."""
 
 from typing import Any
 
-from citeproof_core.providers.wire import Call, Completion
+from citeproof_core.judges.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {
     "max_tokens": "cut_off",
@@ -6257,14 +6049,14 @@ def completion(reply: Any) -> Completion:
     stop = _STOPS.get(reply.get("stop_reason"), "done")
     return Completion(text, stop, usage.get("input_tokens") or 0, usage.get("output_tokens") or 0)
 `,
-"citeproof_core/providers/catalogue.py": `"""The chat services. A new one that speaks a known wire format is one row."""
+"citeproof_core/judges/providers/catalogue.py": `"""The chat services. A new one that speaks a known wire format is one row."""
 
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from citeproof_core.judges.providers import anthropic, gemini, ollama, openai
+from citeproof_core.judges.providers.wire import Wire
 from citeproof_core.ports import Failure
-from citeproof_core.providers import anthropic, gemini, ollama, openai
-from citeproof_core.providers.wire import Wire
 
 LOCAL = "local"  # the embedded judge, which is no chat service
 LOCAL_CAPACITY = 30_000  # characters of passages; it searches them again for each sentence of the claim
@@ -6428,19 +6220,19 @@ def endpoint(provider: Provider, model: str | None, base_url: str | None, key: s
         model, notice = successor, f"{provider.name} has retired {model}; {successor} was used instead."
     return Endpoint(provider, model, base_url or provider.base_url, key, notice)
 `,
-"citeproof_core/providers/chat.py": `"""Gets an answer from a chat service: waits out its limits, and adapts to what it takes."""
+"citeproof_core/judges/providers/chat.py": `"""Gets an answer from a chat service: waits out its limits, and adapts to what it takes."""
 
 import asyncio
 import json
 from dataclasses import replace
 
+from citeproof_core.judges.prompt import Prompt
+from citeproof_core.judges.providers.catalogue import Endpoint
+from citeproof_core.judges.providers.errors import quotable, read_error
+from citeproof_core.judges.providers.throttle import Throttle
+from citeproof_core.judges.providers.wire import Call, Completion
+from citeproof_core.judges.reply import is_shallow
 from citeproof_core.ports import Failure, Request, Response, Transport
-from citeproof_core.prompt import Prompt
-from citeproof_core.providers.catalogue import Endpoint
-from citeproof_core.providers.errors import quotable, read_error
-from citeproof_core.providers.throttle import Throttle
-from citeproof_core.providers.wire import Call, Completion
-from citeproof_core.reply import is_shallow
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
@@ -6540,7 +6332,7 @@ class Chat:
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")
 `,
-"citeproof_core/providers/errors.py": `"""Reads a chat service's error reply: whose fault it is, and whether to wait, change the request or give up."""
+"citeproof_core/judges/providers/errors.py": `"""Reads a chat service's error reply: whose fault it is, and whether to wait, change the request or give up."""
 
 import json
 import re
@@ -6550,7 +6342,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from citeproof_core.ports import Response
-from citeproof_core.serial import encodable
+from citeproof_core.text.plain import encodable
 
 # Services report these three under several statuses, and several of them only in words.
 _OVERFLOW = re.compile(
@@ -6631,12 +6423,12 @@ def _wait(response: Response) -> float | None:
     in_body = re.search(r'"retryDelay":\\s*"(\\d+(?:\\.\\d+)?)s"', response.body)
     return retry_after(response.headers.get("retry-after") or (in_body[1] if in_body else None))
 `,
-"citeproof_core/providers/gemini.py": `"""Google's generateContent."""
+"citeproof_core/judges/providers/gemini.py": `"""Google's generateContent."""
 
 from typing import Any
 from urllib.parse import quote
 
-from citeproof_core.providers.wire import Call, Completion
+from citeproof_core.judges.providers.wire import Call, Completion
 
 _STOPS: dict[str, Any] = {"STOP": "done", "MAX_TOKENS": "cut_off"}  # the rest are kinds of block
 
@@ -6673,64 +6465,12 @@ def completion(reply: Any) -> Completion:
     text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
     return Completion(text, _STOPS.get(candidate.get("finishReason", "STOP"), "refused"), *tokens)
 `,
-"citeproof_core/providers/judge.py": `"""The judge that asks a chat model."""
-
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import date
-
-from citeproof_core.ports import Failure
-from citeproof_core.prompt import build_prompt
-from citeproof_core.providers.chat import Chat
-from citeproof_core.reply import parse_reply, uncovered
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
-
-
-class ChatJudge:
-    def __init__(self, chat: Chat) -> None:
-        self.budget = chat.endpoint.provider.budget
-        self.capacity = chat.endpoint.provider.capacity
-        self._chat = chat
-        self._endpoint = chat.endpoint
-
-    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        """An answer that cannot be read, or that leaves out some of the claim, is asked for once more."""
-        notices = (self._endpoint.notice,) if self._endpoint.notice else ()
-        judgement = Judgement(self._endpoint.name, notices=notices)
-        reminder = ""
-        while True:
-            completion = await self._chat.complete(build_prompt(claim, evidence, date.today(), reminder))
-            judgement = replace(
-                judgement,
-                tokens_in=judgement.tokens_in + completion.tokens_in,
-                tokens_out=judgement.tokens_out + completion.tokens_out,
-            )
-            try:
-                parts, explanation = parse_reply(completion.text)
-            except Failure:
-                if reminder:
-                    raise
-                reminder = "Answer with the JSON object alone."
-                continue
-            missing = ", ".join(uncovered(claim, parts))
-            statuses = {part.status for part in parts}
-            # Words left out could change "all supported" and "all absent", but no other answer.
-            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
-                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
-                return replace(
-                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
-                )
-            if reminder:
-                explanation = f"The judge passed over some of the claim: {missing}."
-                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
-            reminder = f"The parts must hold every word to check, including: {missing}."
-`,
-"citeproof_core/providers/ollama.py": `"""Ollama's own chat route. Its OpenAI-compatible one ignores \`num_ctx\`, and then cuts a long prompt in silence."""
+"citeproof_core/judges/providers/ollama.py": `"""Ollama's own chat route. Its OpenAI-compatible one ignores \`num_ctx\`, and then cuts a long prompt in silence."""
 
 from typing import Any
 
-from citeproof_core.providers import openai
-from citeproof_core.providers.wire import Call, Completion
+from citeproof_core.judges.providers import openai
+from citeproof_core.judges.providers.wire import Call, Completion
 
 _CONTEXT = 16384  # tokens; one value for all calls, because a change reloads the model
 
@@ -6760,11 +6500,11 @@ def completion(reply: Any) -> Completion:
         reply["message"]["content"], "cut_off" if reply.get("done_reason") == "length" else "done", *tokens
     )
 `,
-"citeproof_core/providers/openai.py": `"""OpenAI's chat completions, which most services copy."""
+"citeproof_core/judges/providers/openai.py": `"""OpenAI's chat completions, which most services copy."""
 
 from typing import Any
 
-from citeproof_core.providers.wire import Call, Completion
+from citeproof_core.judges.providers.wire import Call, Completion
 
 
 def path(model: str) -> str:
@@ -6793,7 +6533,7 @@ def completion(reply: Any) -> Completion:
         return Completion("", "refused", *tokens)
     return Completion(text, "cut_off" if choice.get("finish_reason") == "length" else "done", *tokens)
 `,
-"citeproof_core/providers/throttle.py": `"""Keeps as many calls in flight as a service will take."""
+"citeproof_core/judges/providers/throttle.py": `"""Keeps as many calls in flight as a service will take."""
 
 import asyncio
 import time
@@ -6837,12 +6577,12 @@ class Throttle:
             self.limit = max(1.0, self.limit / 2)
         self._resume_at = max(self._resume_at, now + wait)
 `,
-"citeproof_core/providers/wire.py": `"""What every wire format has in common."""
+"citeproof_core/judges/providers/wire.py": `"""What every wire format has in common."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from citeproof_core.prompt import Prompt
+from citeproof_core.judges.prompt import Prompt
 
 JsonMode = Literal["schema", "object", "none"]
 
@@ -6877,15 +6617,1013 @@ class Wire(Protocol):
     def completion(self, reply: Any) -> Completion:
         """May raise LookupError, TypeError or AttributeError on a reply of the wrong shape."""
 `,
-"citeproof_core/quantities.py": `"""Reads amounts in English: $1.2 billion is $1,200 million, 8 km is 5.0 mi and 48,900 is "nearly 49,000"."""
+"citeproof_core/judges/reply.py": `"""Reads a chat model's answer. Wrapping is forgiven; a cut-off or ill-formed answer is never repaired."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from citeproof_core.ports import Failure
+from citeproof_core.text.plain import encodable
+from citeproof_core.text.words import WORD, terms
+from citeproof_core.values import Claim, Part, Status
+
+_OPENING = re.compile(r'\\{\\s*"')
+_MOST_TRIES = 200
+_MOST_BRACKETS = 800
+_STATUSES = {status.value: status for status in (Status.SUPPORTED, Status.CONTRADICTED, Status.ABSENT)}
+_COVERAGE = 0.75
+
+
+def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
+    """The parts and the explanation."""
+    answer = answer_with(text, "parts")
+    if not isinstance(answer.get("parts"), list) or not answer["parts"]:
+        raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
+    return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+
+
+def answer_with(text: str, field: str) -> dict[str, Any]:
+    """The JSON object that has this field; empty if there is none."""
+    thinking, closed, text = text.rpartition("<\/think>")
+    if "<think>" in text or (closed and not text.strip() and thinking):
+        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
+    return _last_answer(text, field) if is_shallow(text) else {}
+
+
+def is_shallow(text: str) -> bool:
+    """Whether JSON in the text is safe to parse. In Pyodide, deep nesting kills the interpreter instead of raising."""
+    return text.count("{") + text.count("[") <= _MOST_BRACKETS
+
+
+def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:
+    """Words of the claim that the parts leave out, if they are many or one is a number."""
+    covered = {term for part in parts for term in terms(part.text)}
+    wanted = terms(claim.text)
+    missing = {term for term in wanted if term not in covered}
+    if len(missing) <= (1 - _COVERAGE) * len(set(wanted)) and not any(term[0].isdigit() for term in missing):
+        return []
+    return list(dict.fromkeys(word for word in WORD.findall(claim.text) if missing.intersection(terms(word))))
+
+
+def _last_answer(text: str, field: str) -> dict[str, Any]:
+    """The last such object: a wordy model may restate the format, or draft, before it answers."""
+    decoder = json.JSONDecoder(strict=False)
+    answer: dict[str, Any] = {}
+    position = 0
+    for _ in range(_MOST_TRIES):
+        if not (opening := _OPENING.search(text, position)):
+            break
+        try:
+            found, position = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            position = opening.end()
+            if text.startswith(f'{field}"', position):
+                answer = {}  # a draft does not stand in for a broken final answer
+        else:
+            found = {key.lower(): value for key, value in found.items()}
+            answer = found if field in found else answer
+    return answer
+
+
+def _part(data: object) -> Part:
+    fields = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}
+    status = _STATUSES.get(_text(fields.get("status")).lower())
+    if status is None or not _text(fields.get("text")):
+        raise Failure("bad_reply", "A part of the model's answer has no text or no known status.")
+    central = str(fields.get("central")).lower() != "false"
+    return Part(_text(fields["text"]), status, _text(fields.get("quote")), central)
+
+
+def _text(value: object) -> str:
+    return encodable(value).strip() if isinstance(value, str) else ""
+`,
+"citeproof_core/judges/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
+
+1. A part counts as supported or contradicted only when its quote is found in a source.
+2. A contradicted central part decides: not supported.
+3. What is missing counts against a claim only if the whole of every cited source could be read.
+4. Whatever is left uncertain is inconclusive, which is never a flag.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from citeproof_core.evidence.passages import passage_at
+from citeproof_core.evidence.quotes import locate
+from citeproof_core.text.sentences import Span
+from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
+
+_CAVEATS = {
+    "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
+    "incomplete_source": "What is missing may be in a part of the source that could not be read.",
+}
+
+
+def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
+    checked = [_check_quote(part, sources) for part in judgement.parts]
+    parts = tuple(each.part for each in checked)
+    quotes = tuple(passage for source in sources for passage in _passages(source, checked))
+    verdict, reason = _rule(parts, all(source.complete for source in sources))
+    if judgement.abstained:
+        verdict, reason = Verdict.INCONCLUSIVE, judgement.abstained
+    explanation = judgement.explanation
+    if reason in _CAVEATS:
+        # An explanation that rests on an invented quote is not repeated.
+        explanation = _CAVEATS[reason] if reason == "quotes_not_found" else f"{explanation} {_CAVEATS[reason]}".strip()
+    return Finding(
+        claim,
+        verdict,
+        reason,
+        explanation,
+        parts,
+        evidence=quotes or tuple(closest),
+        quoted=bool(quotes),
+        p_supported=None if reason == "quotes_not_found" else judgement.p_supported,
+        sources=tuple(sources),
+        judge=judgement.judge,
+        notices=judgement.notices,
+        tokens_in=judgement.tokens_in,
+        tokens_out=judgement.tokens_out,
+    )
+
+
+class _Checked(NamedTuple):
+    part: Part
+    source: Source | None = None
+    spans: tuple[Span, ...] = ()
+
+
+def _check_quote(part: Part, sources: Sequence[Source]) -> _Checked:
+    if part.status is Status.ABSENT:
+        return _Checked(replace(part, quote=""))
+    for source in sources:
+        if found := locate(part.quote, source.text):
+            # With an ellipsis, the part shows the longest piece; the evidence has them all.
+            quote = max((source.text[start:end] for start, end in found.spans), key=len)
+            return _Checked(replace(part, quote=quote), source, found.spans)
+    return _Checked(replace(part, quote="", status=Status.UNCONFIRMED))
+
+
+def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
+    """The quotes from one source in its own order, joined where they overlap or touch."""
+    spans: list[Span] = []
+    for start, end in sorted(span for each in checked if each.source is source for span in each.spans):
+        if spans and start <= spans[-1][1] + 1:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return [passage_at(source, *span, surrounded=True) for span in spans]
+
+
+def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
+    statuses = {part.status for part in parts}
+    if statuses == {Status.SUPPORTED}:
+        return Verdict.SUPPORTED, None
+    if statuses == {Status.CONTRADICTED} or any(part.central and part.status is Status.CONTRADICTED for part in parts):
+        return Verdict.NOT_SUPPORTED, "contradiction"
+    if {Status.SUPPORTED, Status.CONTRADICTED} <= statuses:
+        return Verdict.PARTIAL, None
+    if not parts or (Status.UNCONFIRMED in statuses and not {Status.SUPPORTED, Status.ABSENT} <= statuses):
+        return Verdict.INCONCLUSIVE, "quotes_not_found"
+    if not complete:
+        return Verdict.INCONCLUSIVE, "incomplete_source"
+    return (Verdict.PARTIAL, None) if Status.SUPPORTED in statuses else (Verdict.NOT_SUPPORTED, "omission")
+`,
+"citeproof_core/pipeline/__init__.py": `"""The Verifier, which checks claims, and the Ledger, which holds what it finds."""
+`,
+"citeproof_core/pipeline/ledger.py": `"""A run's findings."""
+
+from collections.abc import Sequence
+
+from citeproof_core.values import Finding
+
+
+def standing(singles: Sequence[Finding | None], together: Finding | None) -> Finding | None:
+    """What stands for a citation or a group: the group's own, unless a source contradicts, which no other mends."""
+    conflict = next((each for each in singles if each and each.reason == "contradiction"), None)
+    return conflict or (together if len(singles) > 1 else singles[0])
+`,
+"citeproof_core/pipeline/single_flight.py": `"""One job for many callers."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class SingleFlight(Generic[T]):
+    """Runs a job once for all who ask, and cancels it when they have all gone. Only good results are kept."""
+
+    def __init__(self, keep: Callable[[T], bool]) -> None:
+        self._keep = keep
+        self._jobs: dict[Hashable, asyncio.Future[T]] = {}
+        self._waiting: dict[asyncio.Future[Any], int] = {}
+
+    async def get(self, key: Hashable, start: Callable[[], Awaitable[T]]) -> T:
+        if key not in self._jobs:
+            self._jobs[key] = asyncio.ensure_future(start())
+        job = self._jobs[key]
+        self._waiting[job] = self._waiting.get(job, 0) + 1
+        try:
+            return await asyncio.shield(job)
+        finally:
+            self._waiting[job] -= 1
+            if not self._waiting[job]:
+                del self._waiting[job]
+                if job.cancel() or job.cancelled() or job.exception() or not self._keep(job.result()):
+                    del self._jobs[key]
+`,
+"citeproof_core/pipeline/verifier.py": `"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from citeproof_core.causes import CAUSES
+from citeproof_core.evidence.passages import Index
+from citeproof_core.judges.verdict import decide
+from citeproof_core.pipeline.single_flight import SingleFlight
+from citeproof_core.ports import Failure, Judge, Sources
+from citeproof_core.text import language
+from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verdict, Work
+
+Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
+Guide = Callable[[Index, Claim], Awaitable[Index]]
+OnPassages = Callable[[tuple[Passage, ...]], None]
+
+_SMALLEST_BUDGET = 1500
+LONGEST_CLAIM = 10_000
+
+
+async def _at_once(work: Callable[[], Any]) -> Any:
+    return work()
+
+
+class Verifier:
+    """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged.
+
+    \`compute\` runs the steps that search a whole text. Where there are threads, it can keep them off the event loop.
+    \`guide\` may add embedding retrieval to a source's index.
+    """
+
+    def __init__(
+        self,
+        sources: Sources,
+        judge: Judge,
+        *,
+        concurrency: int = 16,
+        compute: Compute = _at_once,
+        guide: Guide | None = None,
+    ) -> None:
+        self._guide = guide
+        self._compute = compute
+        self._sources = sources
+        self._judge = judge
+        self._concurrency = concurrency
+        self._index = lru_cache(maxsize=2 * concurrency)(Index)
+        self._reads = SingleFlight[Source](keep=lambda source: source.readable)
+        self._findings = SingleFlight[Finding](keep=lambda finding: finding.judge is not None)
+
+    async def check(self, claim: Claim, on_passages: OnPassages | None = None) -> Finding:
+        """The finding for one citation. \`on_passages\` gets the closest passages before the judge is asked."""
+        if claim.kind == "note":
+            return Finding(claim, Verdict.INCONCLUSIVE, "note", "This is an explanatory note, not a citation.")
+        key = replace(claim, marker=None, label="", group=None)
+        finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
+        return replace(finding, claim=claim)
+
+    async def check_together(self, singles: Sequence[Finding]) -> Finding:
+        """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
+        claim = joined([each.claim for each in singles])
+        deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
+        deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
+        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
+        return replace(finding, together=tuple(each.claim.label for each in singles))
+
+    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
+        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
+
+        A claim that has a \`known\` finding is not checked again, and serves only its group.
+        """
+        settled = {finding.claim: finding for finding in known}
+        slots = asyncio.Semaphore(self._concurrency)
+
+        async def single(claim: Claim) -> Finding:
+            if claim in settled:
+                return settled[claim]
+            async with slots:
+                return await self.check(claim)
+
+        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
+            return await self.check_together(await asyncio.gather(*members))
+
+        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
+        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
+        groups: dict[int, list[asyncio.Future[Finding]]] = {}
+        for claim, task in zip(claims, tasks, strict=True):
+            if claim.group is not None:
+                groups.setdefault(claim.group, []).append(task)
+        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
+        try:
+            for ready in asyncio.as_completed(tasks):
+                if (finding := await ready).together or finding.claim not in settled:
+                    yield finding
+        finally:
+            for pending in tasks:
+                pending.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def check_against(
+        self, claim: Claim, sources: Sequence[Source], on_passages: OnPassages | None = None
+    ) -> Finding:
+        """The finding for a claim whose sources are at hand."""
+        if not any(char.isalnum() for char in claim.text):
+            return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
+        if len(claim.claim) > LONGEST_CLAIM:
+            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {LONGEST_CLAIM:,} characters.")
+        indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
+        if not indexes:
+            cause = (sources[0].cause if sources else None) or "no_link"
+            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+        if self._guide:
+            indexes = [await self._guide(index, claim) for index in indexes]
+        count = max(1, 3 // len(indexes))
+        closest = await self._compute(lambda: tuple(each for index in indexes for each in index.closest(claim, count)))
+        if on_passages:
+            on_passages(closest)
+        try:
+            return await self._judged(claim, sources, indexes, closest)
+        except Failure as failure:
+            return Finding(claim, Verdict.ERROR, failure.cause, failure.message, evidence=closest, sources=(*sources,))
+
+    async def _check(self, claim: Claim, on_passages: OnPassages | None) -> Finding:
+        try:
+            sources = await asyncio.gather(*map(self._read, claim.works))
+        except Failure as failure:
+            return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
+        return await self.check_against(claim, sources, on_passages)
+
+    async def _read(self, work: Work) -> Source:
+        whole = replace(work, pages=None)
+        return replace(await self._reads.get(whole, lambda: self._sources.read(whole)), cited_pages=work.pages)
+
+    async def _judged(
+        self, claim: Claim, sources: Sequence[Source], indexes: Sequence[Index], closest: Sequence[Passage]
+    ) -> Finding:
+        # Word matching cannot choose from a source in another language, so the judge gets as much as it can take.
+        foreign = any(language.differ(claim.claim, index.source.text) for index in indexes)
+        budget = self._judge.capacity if foreign else self._judge.budget
+        finding, seen, budget = await self._look(claim, sources, indexes, closest, budget, ())
+        unseen = sum(len(index.source.text) for index in indexes) > sum(len(passage.text) for passage in seen) + 200
+        if finding.reason != "omission" or not unseen:
+            return finding
+        second, _, _ = await self._look(claim, sources, indexes, closest, max(budget, self._judge.capacity), seen)
+        return replace(
+            second, tokens_in=finding.tokens_in + second.tokens_in, tokens_out=finding.tokens_out + second.tokens_out
+        )
+
+    async def _look(
+        self,
+        claim: Claim,
+        sources: Sequence[Source],
+        indexes: Sequence[Index],
+        closest: Sequence[Passage],
+        budget: int,
+        seen: Sequence[Passage],
+    ) -> tuple[Finding, list[Passage], int]:
+        """Ask the judge once; with fewer passages if they overflow its context."""
+        while True:
+            share = max(budget // len(indexes), 600)
+            evidence = [await self._compute(partial(excerpt_of, index, claim, share, seen)) for index in indexes]
+            shown = [passage for excerpt in evidence for passage in excerpt.passages]
+            try:
+                judgement = await self._judge.judge(claim, evidence)
+                return await self._compute(partial(decide, claim, judgement, sources, closest)), shown, budget
+            except Failure as failure:
+                budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
+                if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
+                    raise
+
+
+def joined(claims: Sequence[Claim]) -> Claim:
+    """The claim of adjacent markers, with all their works."""
+    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
+    return replace(claims[0], works=works, citation="\\n".join(dict.fromkeys(claim.citation for claim in claims)))
+
+
+def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
+    source = index.source
+    url = source.read_url or source.url
+    passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])
+    return Excerpt(passages, source.url, source.title, source.byline, source.publisher, source.published)
+`,
+"citeproof_core/ports.py": `"""What the pipeline needs from its surroundings. The browser and CPython each supply these three."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
+
+
+class Failure(Exception):
+    """Our side or a provider failed. \`cause\` is for programs, the message for people. Never a verdict."""
+
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(cause, message)
+        self.cause = cause
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Request:
+    """A POST of JSON."""
+
+    url: str
+    body: str
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # may hold a key
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    body: str
+    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+
+
+class Transport(Protocol):
+    async def post(self, request: Request) -> Response:
+        """Return any HTTP reply; raise Failure when none comes."""
+
+
+class Sources(Protocol):
+    async def read(self, work: Work) -> Source:
+        """An unreadable work is a Source with a cause. Failure means that the reader itself is out of order."""
+
+
+class Judge(Protocol):
+    @property
+    def budget(self) -> int:
+        """Characters of passages for a first look."""
+
+    @property
+    def capacity(self) -> int:
+        """The most characters of passages that it can take."""
+
+    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        """Raise Failure when there is no answer."""
+`,
+"citeproof_core/reports/__init__.py": `"""What the gadget and the app both write: wiki markup, messages, and the log of checks."""
+`,
+"citeproof_core/reports/check_log.py": `"""A finding as the log of checks has it."""
+
+from citeproof_core.values import Finding
+
+
+def logged_fields(finding: Finding) -> dict[str, object]:
+    """The fields that the sidebar and the command line log alike."""
+    provider, _, model = (finding.judge or "").partition("/")
+    return {
+        "kind": "group" if finding.together else "source",
+        "citation_number": ", ".join(finding.together) or finding.claim.label,
+        "source_url": "\\n".join(source.url for source in finding.sources if source.url),
+        "provider": provider,
+        "model": model,
+        "verdict": finding.verdict,
+        "reason_type": finding.reason,
+        "claim_text": finding.claim.claim,
+    }
+`,
+"citeproof_core/reports/messages.py": `"""Interface messages, in MediaWiki's JSON form."""
+
+import re
+from collections.abc import Mapping
+
+
+class Messages:
+    """One language's messages, with English where it has none. An unknown key gives nothing."""
+
+    def __init__(self, languages: Mapping[str, Mapping[str, str]], code: str) -> None:
+        self._texts = {**languages["en"], **languages.get(code.partition("-")[0], {})}
+
+    def __call__(self, key: str, *parameters: object) -> str:
+        text = self._texts.get(key, "")
+        return re.sub(r"\\$(\\d)", lambda found: str(parameters[int(found[1]) - 1]), text) if parameters else text
+`,
+"citeproof_core/reports/talk_page.py": `"""An article's report for a talk page, in wikitext or plain text."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from citeproof_core.reports.wikitext import escape, external_link, internal_link
+from citeproof_core.text.plain import one_line
+from citeproof_core.values import Finding, Verdict
+
+WORST_FIRST = (
+    Verdict.NOT_SUPPORTED,
+    Verdict.PARTIAL,
+    Verdict.INCONCLUSIVE,
+    Verdict.SOURCE_UNAVAILABLE,
+    Verdict.ERROR,
+    Verdict.SUPPORTED,
+)
+FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
+SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
+_TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
+_LONGEST_TEXT = 400
+Say = Callable[..., str]  # a message's key and its parameters
+
+
+def verdict_name(finding: Finding, say: Say) -> str:
+    return say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
+
+
+def comment_on(finding: Finding, say: Say) -> str:
+    """The judge's own words, or else ours in the reader's language."""
+    if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
+        return say(f"cause-{finding.reason}") or finding.explanation
+    return say(f"reason-{finding.reason}") or finding.explanation
+
+
+def labels_of(finding: Finding) -> str:
+    return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
+
+
+def counted(counts: Counter[Verdict], say: Say) -> list[str]:
+    """Each verdict that occurs, with its count."""
+    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
+    say: Say
+    title: str
+    revision: int | None = None
+    permalink: str | None = None
+    unchecked: int = 0
+    everything: bool = False  # or only the failed citations
+    templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
+
+    def wikitext(self) -> str:
+        say = self.say
+        lines = [f"== {escape(say('report-title'))} ==", escape(say("report-caution")), ""]
+        if self.revision:
+            link = internal_link(f"Special:PermanentLink/{self.revision}", None, str(self.revision))
+            lines += [f"{escape(say('report-revision'))} {link}", ""]
+        if self._listed():
+            columns = [escape(say(f"report-{name}")) for name in ("verdict", "source", "quote", "comments")]
+            lines += ['{| class="wikitable sortable"', f"! # !! {' !! '.join(columns)}"]
+            for finding in self._listed():
+                lines += ["|-", *(f"| {cell or '—'}" for cell in self._cells(finding))]
+            lines += ["|}", ""]
+        return "\\n".join([*lines, f"'''{escape(say('report-summary'))}''' {escape(self._summary())} ~~~~~"])
+
+    def plain_text(self) -> str:
+        say = self.say
+        blocks = [[f"{say('report-title')}: {self.title}", say("report-caution")]]
+        blocks[0] += [f"{say('report-revision')} {self.permalink}"] if self.permalink else []
+        for finding in self._listed():
+            fields = {
+                "heading-claim": finding.claim.claim,
+                "report-source": " ".join(_addresses(finding)),
+                "report-quote" if finding.quoted else "heading-closest": _quote(finding),
+                "report-comments": self._comments(finding),
+            }
+            lines = [f"{say(key)}: {value}" for key, value in fields.items() if value]
+            blocks.append([f"{labels_of(finding)} {verdict_name(finding, say)}", *lines])
+        blocks.append([f"{say('report-summary')} {self._summary()}"])
+        return "\\n\\n".join("\\n".join(map(one_line, block)) for block in blocks)
+
+    def _listed(self) -> list[Finding]:
+        return [finding for finding in self.findings if self.everything or finding.verdict in FAILED]
+
+    def _cells(self, finding: Finding) -> list[str]:
+        say, labels = self.say, labels_of(finding)
+        page = f"Special:PermanentLink/{self.revision}"
+        number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
+        sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
+        urls = _addresses(finding)
+        names = [say("report-link") + f" {at}" * (len(urls) > 1) for at in range(1, len(urls) + 1)]
+        quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
+        closest = f"<small>{escape(say('heading-closest'))}:<\/small> " if quote and not finding.quoted else ""
+        claim = f"<small>{escape(say('heading-claim'))}: {escape(_shortened(finding.claim.claim))}<\/small>"
+        return [
+            number + f" <small>({escape(say('report-combined'))})<\/small>" * bool(finding.together),
+            f"{sign} {escape(verdict_name(finding, say))}",
+            " ".join(map(external_link, urls, names)),
+            closest + quote,
+            f"{escape(self._comments(finding))}<br>{claim}",
+        ]
+
+    def _comments(self, finding: Finding) -> str:
+        notes = [self.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
+        notes += [self.say(f"cause-{source.cause}") for source in finding.sources if source.cause]
+        notes += [self.say("read-given") for source in finding.sources if source.complete and not source.url]
+        return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
+
+    def _summary(self) -> str:
+        say, counts = self.say, Counter(finding.verdict for finding in self.findings)
+        figures = counted(counts, say)
+        figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
+        judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
+        credit = say("report-credit", ", ".join(judges) or "—")
+        return " ".join(
+            filter(None, [f"{'; '.join(figures)}.", "" if self.everything else say("report-only-failed"), credit])
+        )
+
+
+def _addresses(finding: Finding) -> list[str]:
+    return list(dict.fromkeys(url for source in finding.sources if (url := source.read_url or source.url)))
+
+
+def _quote(finding: Finding) -> str:
+    return " … ".join(_shortened(each.text) for each in finding.evidence[: 3 if finding.quoted else 1])
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
+`,
+"citeproof_core/reports/wikitext.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
+
+import re
+from datetime import date
+from urllib.parse import quote
+
+from citeproof_core.text.links import is_url, site_of
+from citeproof_core.text.plain import one_line, shortened
+from citeproof_core.text.words import MONTHS
+from citeproof_core.values import Lead
+
+# Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
+_LIVE = re.compile(
+    r"[&<>\\[\\]{}|]|([~_!'])(?:(?=\\1)|(?<=\\1\\1))|:(?=\\S)|(?:(?<=ISBN)|(?<=PMID)|(?<=RFC)) |^[*#:;=!'+-]|'$"
+)
+_LONGEST_REASON = 250
+
+
+def escape(text: str) -> str:
+    """One line that a wiki shows as it is, and saves as it is."""
+    return _LIVE.sub(lambda found: f"&#{ord(found[0])};", one_line(text))
+
+
+def external_link(url: str, label: str) -> str:
+    if not is_url(url):
+        return escape(label)
+    return f"[{_address(url)} {escape(label)}]"
+
+
+def cite_web(lead: Lead, today: date) -> str:
+    published = re.match(r"\\d{4}-\\d\\d-\\d\\d", lead.published or "")
+    fields = {
+        "url": _address(lead.url),
+        "title": escape(lead.title),
+        "website": escape(lead.publisher or site_of(lead.url)),
+        "date": published[0] if published else "",
+        "access-date": today.isoformat(),
+    }
+    return "{{cite web" + "".join(f" |{name}={value}" for name, value in fields.items() if value) + "}}"
+
+
+def _address(url: str) -> str:
+    return quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
+
+
+def internal_link(title: str, anchor: str | None, label: str) -> str:
+    fragment = re.sub(
+        r"[^\\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
+    )
+    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
+
+
+def failed_verification(reason: str, today: date) -> str:
+    """The template puts its reason into an attribute, so that may hold no straight quotation mark."""
+    reason = shortened(one_line(reason).replace('"', "”"), _LONGEST_REASON)
+    return f"{{{{failed verification|date={MONTHS[today.month - 1].title()} {today.year}|reason={escape(reason)}}}}}"
+`,
+"citeproof_core/text/__init__.py": `"""Words, sentences, quantities, dates and links, and values as JSON text."""
+`,
+"citeproof_core/text/dates.py": `"""Reads dates in English text, including those that a dated report gives only as "Thursday" or "last year"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from citeproof_core.text.words import MONTHS
+
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MONTH = "(?:" + "|".join(f"{name[:3].title()}(?:{name[3:]}|\\\\.)?|{name.upper()}" for name in MONTHS) + r"|Sept\\.?)"
+_DAY = r"[0-3]?\\d(?:st|nd|rd|th)?"
+_DATE = re.compile(
+    rf"\\b(?:(?P<day>{_DAY})(?: of)?[ -](?P<month>{_MONTH})(?![a-z])"
+    rf"|(?P<month2>{_MONTH})(?![a-zA-Z])(?: (?P<day2>{_DAY})\\b)?)"
+    r"(?:(?:,| of)?[ -]?(?P<year>[12]\\d{3})\\b)?"
+    r"|\\b(?P<iso>[12]\\d{3})[-/](?P<iso_month>[01]\\d)[-/](?P<iso_day>[0-3]\\d)(?!\\d)"
+    r"|\\b(?P<first>[0-3]?\\d)[/.](?P<second>[0-3]?\\d)[/.](?P<last>[12]\\d{3}|\\d\\d)\\b"
+)
+_BEFORE_MONTH = re.compile(
+    r"\\b(?:in|of|by|for|through|during|before|after|between|until|since|from|to|and|early|late|last|that|next|this"
+    r"|mid)[ -]$",
+    re.I,
+)
+_RELATIVE = re.compile(
+    rf"\\b(?:{'|'.join(WEEKDAYS)}|[Yy]esterday|[Tt]oday|[Tt]onight|[Tt]omorrow|(?i:last|this|next) (?:year|month"
+    r"|night))\\b"
+)
+
+
+@dataclass(frozen=True)
+class Date:
+    start: int
+    end: int
+    year: int | None
+    month: int | None
+    day: int | None = None
+
+    def is_backed_by(self, other: "Date") -> bool:
+        """The source may be more exact, and may leave the year to be understood."""
+        same_year = self.year is None or other.year is None or self.year == other.year
+        return same_year and self.month in (None, other.month) and self.day in (None, other.day)
+
+
+def find_dates(text: str) -> list[Date]:
+    """Dates with a month. 01/02/2024 gives both of its readings."""
+    dates = []
+    for found in _DATE.finditer(text):
+        if found["iso"]:
+            dates.append(Date(*found.span(), int(found["iso"]), int(found["iso_month"]), int(found["iso_day"])))
+        elif found["last"]:
+            first, second, year = int(found["first"]), int(found["second"]), int(found["last"])
+            year += 0 if year > 99 else 2000 if year < 40 else 1900
+            dates += [
+                Date(*found.span(), year, m, d)
+                for m, d in dict.fromkeys([(first, second), (second, first)])
+                if 0 < m <= 12
+            ]
+        else:
+            name, day = found["month"] or found["month2"], found["day"] or found["day2"]
+            # Alone, "May" and "March" may be a verb or a name.
+            if day or found["year"] or _BEFORE_MONTH.search(text[max(0, found.start() - 9) : found.start()]):
+                month = [each[:3] for each in MONTHS].index(name[:3].lower()) + 1
+                dates.append(
+                    Date(
+                        *found.span(),
+                        int(found["year"]) if found["year"] else None,
+                        month,
+                        int(day.rstrip("stndrh")) if day else None,
+                    )
+                )
+    return dates
+
+
+def relative_dates(text: str, published: date) -> Iterator[Date]:
+    """A weekday gives both the last such day and the next."""
+    for found in _RELATIVE.finditer(text):
+        words = found[0].lower()
+        shift = {"last": -1, "next": 1}.get(words.split()[0], 0)
+        if words.endswith(" year"):
+            yield Date(*found.span(), published.year + shift, None)
+        elif words.endswith(" month"):
+            year, month = divmod(published.year * 12 + published.month - 1 + shift, 12)
+            yield Date(*found.span(), year, month + 1)
+        else:
+            offsets = [{"yesterday": -1, "tomorrow": 1}.get(words, shift)]
+            if found[0] in WEEKDAYS:
+                back = (published.weekday() - WEEKDAYS.index(found[0])) % 7
+                offsets = [-back, 7 - back] if back else [0]
+            for day in (published + timedelta(offset) for offset in offsets):
+                yield Date(*found.span(), day.year, day.month, day.day)
+
+
+def whole_days(text: str) -> list[date]:
+    """The dates that name a day and its year, in order."""
+    days = []
+    for found in find_dates(text):
+        with suppress(ValueError):
+            days += [date(found.year, found.month, found.day)] if found.year and found.month and found.day else []
+    return list(dict.fromkeys(days))
+`,
+"citeproof_core/text/language.py": `"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
+
+import re
+import unicodedata
+from collections import Counter
+
+_COMMON = {
+    "en": "the of and to is was for that with by at from it are were has have his her this which be not its on as in a",
+    "de": "der die das und ist von mit den dem des ein eine wurde im auf für nicht sich zu als auch bei nach am in",
+    "fr": "le la les de des du et est un une dans pour par sur au aux qui que il elle été en a pas avec ce sont on",
+    "es": "el la los las de del y es un una en por para con que fue se su al como más a",
+    "it": "il lo la gli le di del della e è un una in per con che nel nella dei sono stato fu a da",
+    "pt": "o a os as de do da dos das e é um uma em no na por para com que foi não",
+    "nl": "de het een van en is in op met voor werd door dat zijn niet aan bij te",
+    "pl": "i w z na się nie do jest że od przez roku po oraz był dla to a",
+    "sv": "och att det som är på av för med den till har ett var och og er af til blev ble i en",
+    "cs": "je se na v ve byl byla roce že pro ze jako od do a",
+    "tr": "ve bir bu ile için olarak da de yılında olan en",
+    "id": "yang dan di ini dengan untuk dari pada adalah tahun oleh",
+    "fi": "ja oli ei että vuonna se hän sekä myös ovat on",
+    "ro": "și în este cu pe din fost care un o la de a",
+    "hu": "az és hogy nem egy volt ben ban is a",
+    "vi": "và của là các có được trong một năm những",
+}
+_LANGUAGES = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+_PARTICLE = re.compile(r"(?<=[^\\W\\d]) (?:van(?: der?)?|von|de(?: la|l)?|d[aiu]|al|el)(?=[ -][A-Z])")
+_SAMPLE = 4000
+
+
+def guess_language(text: str) -> str | None:
+    """A language code for Latin script, the script's name for any other, or None when the text does not tell."""
+    if len(text) > _SAMPLE:
+        middle = (len(text) - _SAMPLE) // 2
+        text = text[middle : middle + _SAMPLE]
+    scripts: Counter[str] = Counter()
+    for char, count in Counter(text).items():
+        if char.isalpha():
+            script = unicodedata.name(char, "?").partition(" ")[0].partition("-")[0].lower()
+            is_cjk = script in ("cjk", "hiragana", "katakana")
+            scripts["cjk" if is_cjk else script] += count * (3 if is_cjk else 1)
+    if not scripts:
+        return None
+    if (script := scripts.most_common(1)[0][0]) != "latin":
+        return script
+    # Names are left out: "Los Angeles" and "Ludwig van Beethoven" are at home in any language.
+    text = _PARTICLE.sub(" ", text)
+    words = Counter(re.findall(r"(?<![\\w'’])[^\\W\\dA-Z_]+\\b", text[:1].lower() + text[1:]))
+    english = _LANGUAGES["en"]
+
+    def uses(common: frozenset[str]) -> int:
+        return sum(words[word] for word in common)
+
+    best = max(_LANGUAGES, key=lambda language: uses(_LANGUAGES[language]))
+    # Only the words that English does not share speak for another language.
+    if uses(_LANGUAGES[best] - english) >= max(2, uses(english) / 2):
+        return best
+    return "en" if uses(english) else None
+
+
+def differ(claim: str, source: str) -> bool:
+    first, second = guess_language(claim), guess_language(source)
+    return first is not None and second is not None and first != second
+`,
+"citeproof_core/text/links.py": `"""What a link is: an archived copy, an identifier, a catalogue entry, or just a page."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+_WAYBACK = re.compile(r"https?://(?:(?:web|wayback|www)\\.)?archive\\.org/(?:web/)?(\\d{4,14})(?:[a-z]{2}_)?/(.+)", re.I)
+_EMBEDDED = re.compile(r"[/=](https?(?:://|%3A%2F%2F).+)", re.I)
+_ARCHIVE_TODAY = tuple(f"archive.{ending}" for ending in ("today", "is", "ph", "md", "li", "fo", "vn"))
+_ARCHIVES = (
+    *_ARCHIVE_TODAY,
+    *"""web.archive.org wayback.archive.org webcitation.org ghostarchive.org archive-it.org perma.cc arquivo.pt
+    webarchive.loc.gov webarchive.nationalarchives.gov.uk webarchive.org.uk webarchive.nla.gov.au archive.wikiwix.com
+    megalodon.jp""".split(),
+)
+# Citation templates link these for their numbers; none of them holds the work's text.
+_REGISTERS = """worldcat.org portal.issn.org lccn.loc.gov adsabs.harvard.edu api.semanticscholar.org d-nb.info
+    catalogue.bnf.fr sudoc.fr zdb-katalog.de viaf.org isni.org orcid.org zbmath.org mathscinet.ams.org ci.nii.ac.jp
+    wikidata.org wikipedia.org toolforge.org wmflabs.org timetravel.mementoweb.org""".split()
+_IDENTIFIERS = {
+    "doi": re.compile(r"(?:\\bdoi\\.org/|\\bdoi\\s*:?\\s*)(10\\.\\d{4,9}/[^\\s\\"]+)", re.I),
+    "pmc": re.compile(r"(?:/articles?/(?:PMC/)?PMC|\\bPMC(?:ID)?\\s*:?\\s*(?:PMC)?)(\\d{4,9})", re.I),
+    "pmid": re.compile(r"(?:pubmed\\.ncbi\\.nlm\\.nih\\.gov/|ncbi\\.nlm\\.nih\\.gov/pubmed/|\\bPMID\\s*:?\\s*)(\\d{1,9})", re.I),
+    "arxiv": re.compile(r"(?:arxiv\\.org/(?:abs|pdf)/|\\barXiv\\s*:\\s*)(\\d{4}\\.\\d{4,5}(?:v\\d+)?|[a-z.-]+/\\d{7})", re.I),
+    "isbn": re.compile(r"\\bISBN(?:-1[03])?\\s*:?\\s*((?:97[89][ -]?)?(?:\\d[ -]?){9}[\\dX])", re.I),
+}
+_RESOLVERS = {
+    "doi": "https://doi.org/{}",
+    "pmc": "https://pmc.ncbi.nlm.nih.gov/articles/PMC{}/",
+    "arxiv": "https://arxiv.org/abs/{}",
+    "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
+}
+
+
+def is_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
+def host_of(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
+
+
+def is_on(url: str, *domains: str) -> bool:
+    return f".{host_of(url)}".endswith(tuple(f".{domain}" for domain in domains))
+
+
+def is_archive(url: str) -> bool:
+    return is_on(url, *_ARCHIVES) or bool(_WAYBACK.match(url))
+
+
+def is_archive_today(url: str) -> bool:
+    return is_on(url, *_ARCHIVE_TODAY)
+
+
+def is_register(url: str) -> bool:
+    return is_on(url, *_REGISTERS) or "archive.org/web/*" in url
+
+
+def wayback_parts(url: str) -> tuple[str, str] | None:
+    """The timestamp and original address of a Wayback Machine link."""
+    found = _WAYBACK.match(url)
+    return (found[1], found[2] if "://" in found[2][:9] else f"http://{found[2]}") if found else None
+
+
+def original_of(url: str) -> str | None:
+    """The address that an archive link is a copy of, if the link shows it."""
+    if parts := wayback_parts(url):
+        return parts[1]
+    found = _EMBEDDED.search(url) if is_archive(url) else None
+    return (found[1] if "://" in found[1][:9] else unquote(found[1])) if found else None
+
+
+def same_page(first: str, second: str) -> bool:
+    def key(url: str) -> str:
+        return re.sub(r"^https?://(www\\.)?|:80(?=/)|#.*", "", unquote(url).lower()).rstrip("/")
+
+    return key(first) == key(second)
+
+
+def identifiers(text: str) -> dict[str, str]:
+    """The DOI, PMC id, PMID, arXiv id and ISBN that a footnote's words or a link spell out."""
+    found = {name: match[1] for name, pattern in _IDENTIFIERS.items() if (match := pattern.search(text))}
+    if "doi" in found:
+        doi = found["doi"].rstrip(".,;")
+        while doi[-1] in ")]" and doi.count("(") + doi.count("[") < doi.count(")") + doi.count("]"):
+            doi = doi[:-1].rstrip(".,;")
+        found["doi"] = doi
+    if "isbn" in found:
+        found["isbn"] = re.sub(r"[ -]", "", found["isbn"]).upper()
+    return found
+
+
+def link_identifiers(url: str) -> dict[str, str]:
+    """The identifier that a link to a resolver stands for."""
+    if not is_on(url, "doi.org", "ncbi.nlm.nih.gov", "arxiv.org", "europepmc.org"):
+        return {}
+    return identifiers(unquote(re.split(r"[?#]", url)[0]))
+
+
+def identifier_urls(ids: dict[str, str]) -> list[str]:
+    escapes = str.maketrans({char: f"%{ord(char):02X}" for char in "%#?<>"})
+    return [pattern.format(ids[name].translate(escapes)) for name, pattern in _RESOLVERS.items() if name in ids]
+
+
+def proxy_address(address: str) -> str | None:
+    """The address in full, or None if it is none. Wikipedia's policy lets a page call localhost, but not 127.0.0.1."""
+    found = re.fullmatch(r"(https?://)?([a-z0-9.-]+|\\[::1\\])(:\\d{1,5})?(/[\\w./-]*)?", address.strip(), re.I | re.A)
+    if not found or int((found[3] or ":0")[1:]) > 65535:
+        return None
+    host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
+    scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
+    return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
+`,
+"citeproof_core/text/plain.py": `"""Makes any text fit to be written out."""
+
+import re
+
+
+def encodable(text: str) -> str:
+    """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
+    return text.encode(errors="replace").decode()
+
+
+def one_line(text: str) -> str:
+    """Without control characters, or the marks that reverse the direction of what follows."""
+    return " ".join(re.sub("[\\x00-\\x1f\\x7f-\\x9f\\u202a-\\u202e\\u2066-\\u2069]", " ", text).split())
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+`,
+"citeproof_core/text/quantities.py": `"""Reads amounts in English: $1.2 billion is $1,200 million, 8 km is 5.0 mi and 48,900 is "nearly 49,000"."""
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citeproof_core.dates import Date
-from citeproof_core.words import NUMBER_WORDS
+from citeproof_core.text.dates import Date
+from citeproof_core.text.words import NUMBER_WORDS
 
 _SCALES = {
     "hundred": 1e2,
@@ -7053,330 +7791,7 @@ def _spelled(words: str) -> tuple[float, float]:
             current, step = current + NUMBER_WORDS[word], 1.0
     return ((total + current) or float(words != "zero")) / (2 if words.startswith("half") else 1), step
 `,
-"citeproof_core/quotes.py": `"""Finds a judge's quote in the source. Matching forgives typography, never wording."""
-
-import functools
-import html
-import re
-import unicodedata
-from array import array
-from dataclasses import dataclass
-from typing import Literal
-
-from citeproof_core.sentences import Span
-
-_SHORTEST = 12  # bytes: fewer would be found almost anywhere
-_LONGEST_GAP = 1500  # characters that an ellipsis may stand for
-_TOKEN = re.compile(r"&#?\\w{1,10};|[-‐‑‒–—―]\\s*|[A-Za-z0-9]+|.", re.DOTALL)
-_ELLIPSIS = re.compile(r"\\[\\s*(?:\\.{3}|…)\\s*\\]|\\.{3,}|…")
-_PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"\`´′″', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
-
-
-@dataclass(frozen=True)
-class Located:
-    spans: tuple[Span, ...]  # several when the quote has an ellipsis
-    match: Literal["exact", "normalized"]
-
-
-def locate(quote: str, text: str) -> Located | None:
-    quote = quote.strip()
-    if len(quote.encode(errors="replace")) < _SHORTEST and quote not in text.splitlines():
-        return None
-    if not any(char.isalnum() for char in quote):
-        return None
-    start = text.find(quote)
-    while start >= 0:
-        if _is_whole(text, start, start + len(quote)):
-            return Located(((start, start + len(quote)),), "exact")
-        start = text.find(quote, start + 1)
-    for pieces in ([quote], _ELLIPSIS.split(quote)):
-        needles = [needle for piece in pieces if (needle := _folded(piece)[0].strip("'.,;:"))]
-        if needles and max(len(needle.encode(errors="replace")) for needle in needles) >= _SHORTEST - 4:
-            spans = _in_order(needles, text)
-            if spans:
-                return Located(spans, "normalized")
-    return None
-
-
-def _in_order(needles: list[str], text: str) -> tuple[Span, ...]:
-    haystack, starts, ends = _folded_source(text)
-
-    def find(needle: str, position: int, limit: int) -> int:
-        while (position := haystack.find(needle, position, limit)) >= 0:
-            if _is_whole(text, starts[position], ends[position + len(needle) - 1]):
-                break
-            position += 1
-        return position
-
-    first = -1
-    while (first := find(needles[0], first + 1, len(haystack))) >= 0:
-        spans, position = [], first
-        for needle in needles:
-            position = find(needle, position, position + _LONGEST_GAP + len(needle))
-            if position < 0:
-                break
-            spans.append((starts[position], ends[position + len(needle) - 1]))
-            position += len(needle)
-        else:
-            return tuple(spans)
-    return ()
-
-
-def _is_whole(text: str, start: int, end: int) -> bool:
-    """ "5 billion" is not a quote from "25 billion", nor "able to" from "unable to"."""
-    for edge in (start, end):
-        pair = text[max(0, edge - 1) : edge + 1]
-        if len(pair) == 2 and pair.isalnum() and max(pair) < "\\u0590":
-            return False
-    inside_number = re.fullmatch(r"\\d[.,]\\d", text[max(0, start - 2) : start + 1])
-    return not inside_number and not re.fullmatch(r"\\d[.,]\\d", text[end - 1 : end + 2])
-
-
-def _folded(text: str) -> tuple[str, "array[int]", "array[int]"]:
-    """The text without case, spacing, entities, ligatures or hyphens in words; and each character's place in \`text\`."""
-    pieces = []
-    starts, ends = array("i"), array("i")
-    for token in _TOKEN.finditer(text):
-        raw = token[0]
-        if raw == " " or (raw[0] in "-‐‑‒–—―" and _joins_letters(text, token)):
-            continue
-        if raw.isascii() and raw.isalnum():
-            pieces.append(raw.lower())
-            starts.extend(range(token.start(), token.end()))
-            ends.extend(range(token.start() + 1, token.end() + 1))
-            continue
-        plain = unicodedata.normalize("NFKD", html.unescape(raw).translate(_PLAIN)).casefold()
-        plain = "".join(char for char in plain if not char.isspace() and unicodedata.category(char) != "Cf")
-        pieces.append(plain)
-        starts.extend([token.start()] * len(plain))
-        ends.extend([token.end()] * len(plain))
-    return "".join(pieces), starts, ends
-
-
-def _joins_letters(text: str, token: re.Match[str]) -> bool:
-    before = text[max(0, token.start() - 2) : token.start()].rstrip()
-    return before[-1:].isalpha() and text[token.end() : token.end() + 1].isalpha()
-
-
-_folded_source = functools.lru_cache(maxsize=4)(_folded)
-`,
-"citeproof_core/reply.py": `"""Reads a chat model's answer. Wrapping is forgiven; a cut-off or ill-formed answer is never repaired."""
-
-import json
-import re
-from collections.abc import Sequence
-from typing import Any
-
-from citeproof_core.ports import Failure
-from citeproof_core.serial import encodable
-from citeproof_core.values import Claim, Part, Status
-from citeproof_core.words import WORD, terms
-
-_OPENING = re.compile(r'\\{\\s*"')
-_MOST_TRIES = 200
-_MOST_BRACKETS = 800
-_STATUSES = {status.value: status for status in (Status.SUPPORTED, Status.CONTRADICTED, Status.ABSENT)}
-_COVERAGE = 0.75
-
-
-def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
-    """The parts and the explanation."""
-    answer = answer_with(text, "parts")
-    if not isinstance(answer.get("parts"), list) or not answer["parts"]:
-        raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
-    return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
-
-
-def answer_with(text: str, field: str) -> dict[str, Any]:
-    """The JSON object that has this field; empty if there is none."""
-    thinking, closed, text = text.rpartition("<\/think>")
-    if "<think>" in text or (closed and not text.strip() and thinking):
-        raise Failure("bad_reply", "The model stopped while it was still reasoning.")
-    return _last_answer(text, field) if is_shallow(text) else {}
-
-
-def is_shallow(text: str) -> bool:
-    """Whether JSON in the text is safe to parse. In Pyodide, deep nesting kills the interpreter instead of raising."""
-    return text.count("{") + text.count("[") <= _MOST_BRACKETS
-
-
-def uncovered(claim: Claim, parts: Sequence[Part]) -> list[str]:
-    """Words of the claim that the parts leave out, if they are many or one is a number."""
-    covered = {term for part in parts for term in terms(part.text)}
-    wanted = terms(claim.text)
-    missing = {term for term in wanted if term not in covered}
-    if len(missing) <= (1 - _COVERAGE) * len(set(wanted)) and not any(term[0].isdigit() for term in missing):
-        return []
-    return list(dict.fromkeys(word for word in WORD.findall(claim.text) if missing.intersection(terms(word))))
-
-
-def _last_answer(text: str, field: str) -> dict[str, Any]:
-    """The last such object: a wordy model may restate the format, or draft, before it answers."""
-    decoder = json.JSONDecoder(strict=False)
-    answer: dict[str, Any] = {}
-    position = 0
-    for _ in range(_MOST_TRIES):
-        if not (opening := _OPENING.search(text, position)):
-            break
-        try:
-            found, position = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            position = opening.end()
-            if text.startswith(f'{field}"', position):
-                answer = {}  # a draft does not stand in for a broken final answer
-        else:
-            found = {key.lower(): value for key, value in found.items()}
-            answer = found if field in found else answer
-    return answer
-
-
-def _part(data: object) -> Part:
-    fields = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}
-    status = _STATUSES.get(_text(fields.get("status")).lower())
-    if status is None or not _text(fields.get("text")):
-        raise Failure("bad_reply", "A part of the model's answer has no text or no known status.")
-    central = str(fields.get("central")).lower() != "false"
-    return Part(_text(fields["text"]), status, _text(fields.get("quote")), central)
-
-
-def _text(value: object) -> str:
-    return encodable(value).strip() if isinstance(value, str) else ""
-`,
-"citeproof_core/report.py": `"""An article's report for a talk page, in wikitext or plain text."""
-
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
-from citeproof_core.values import Finding, Verdict
-from citeproof_core.wikitext import escape, external_link, internal_link, one_line
-
-WORST_FIRST = (
-    Verdict.NOT_SUPPORTED,
-    Verdict.PARTIAL,
-    Verdict.INCONCLUSIVE,
-    Verdict.SOURCE_UNAVAILABLE,
-    Verdict.ERROR,
-    Verdict.SUPPORTED,
-)
-FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
-SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
-_TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
-_LONGEST_TEXT = 400
-Say = Callable[..., str]  # a message's key and its parameters
-
-
-def verdict_name(finding: Finding, say: Say) -> str:
-    return say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
-
-
-def comment_on(finding: Finding, say: Say) -> str:
-    """The judge's own words, or else ours in the reader's language."""
-    if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
-        return say(f"cause-{finding.reason}") or finding.explanation
-    return say(f"reason-{finding.reason}") or finding.explanation
-
-
-def labels_of(finding: Finding) -> str:
-    return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
-
-
-def counted(counts: Counter[Verdict], say: Say) -> list[str]:
-    """Each verdict that occurs, with its count."""
-    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
-
-
-@dataclass(frozen=True)
-class Report:
-    findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
-    say: Say
-    title: str
-    revision: int | None = None
-    permalink: str | None = None
-    unchecked: int = 0
-    everything: bool = False  # or only the failed citations
-    templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
-
-    def wikitext(self) -> str:
-        say = self.say
-        lines = [f"== {escape(say('report-title'))} ==", escape(say("report-caution")), ""]
-        if self.revision:
-            link = internal_link(f"Special:PermanentLink/{self.revision}", None, str(self.revision))
-            lines += [f"{escape(say('report-revision'))} {link}", ""]
-        if self._listed():
-            columns = [escape(say(f"report-{name}")) for name in ("verdict", "source", "quote", "comments")]
-            lines += ['{| class="wikitable sortable"', f"! # !! {' !! '.join(columns)}"]
-            for finding in self._listed():
-                lines += ["|-", *(f"| {cell or '—'}" for cell in self._cells(finding))]
-            lines += ["|}", ""]
-        return "\\n".join([*lines, f"'''{escape(say('report-summary'))}''' {escape(self._summary())} ~~~~~"])
-
-    def plain_text(self) -> str:
-        say = self.say
-        blocks = [[f"{say('report-title')}: {self.title}", say("report-caution")]]
-        blocks[0] += [f"{say('report-revision')} {self.permalink}"] if self.permalink else []
-        for finding in self._listed():
-            fields = {
-                "heading-claim": finding.claim.claim,
-                "report-source": " ".join(_addresses(finding)),
-                "report-quote" if finding.quoted else "heading-closest": _quote(finding),
-                "report-comments": self._comments(finding),
-            }
-            lines = [f"{say(key)}: {value}" for key, value in fields.items() if value]
-            blocks.append([f"{labels_of(finding)} {verdict_name(finding, say)}", *lines])
-        blocks.append([f"{say('report-summary')} {self._summary()}"])
-        return "\\n\\n".join("\\n".join(map(one_line, block)) for block in blocks)
-
-    def _listed(self) -> list[Finding]:
-        return [finding for finding in self.findings if self.everything or finding.verdict in FAILED]
-
-    def _cells(self, finding: Finding) -> list[str]:
-        say, labels = self.say, labels_of(finding)
-        page = f"Special:PermanentLink/{self.revision}"
-        number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
-        sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
-        urls = _addresses(finding)
-        names = [say("report-link") + f" {at}" * (len(urls) > 1) for at in range(1, len(urls) + 1)]
-        quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
-        closest = f"<small>{escape(say('heading-closest'))}:<\/small> " if quote and not finding.quoted else ""
-        claim = f"<small>{escape(say('heading-claim'))}: {escape(_shortened(finding.claim.claim))}<\/small>"
-        return [
-            number + f" <small>({escape(say('report-combined'))})<\/small>" * bool(finding.together),
-            f"{sign} {escape(verdict_name(finding, say))}",
-            " ".join(map(external_link, urls, names)),
-            closest + quote,
-            f"{escape(self._comments(finding))}<br>{claim}",
-        ]
-
-    def _comments(self, finding: Finding) -> str:
-        notes = [self.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
-        notes += [self.say(f"cause-{source.cause}") for source in finding.sources if source.cause]
-        notes += [self.say("read-given") for source in finding.sources if source.complete and not source.url]
-        return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
-
-    def _summary(self) -> str:
-        say, counts = self.say, Counter(finding.verdict for finding in self.findings)
-        figures = counted(counts, say)
-        figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
-        judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
-        credit = say("report-credit", ", ".join(judges) or "—")
-        return " ".join(
-            filter(None, [f"{'; '.join(figures)}.", "" if self.everything else say("report-only-failed"), credit])
-        )
-
-
-def _addresses(finding: Finding) -> list[str]:
-    return list(dict.fromkeys(url for source in finding.sources if (url := source.read_url or source.url)))
-
-
-def _quote(finding: Finding) -> str:
-    return " … ".join(_shortened(each.text) for each in finding.evidence[: 3 if finding.quoted else 1])
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
-`,
-"citeproof_core/sentences.py": `"""Splits text into sentences, in any script."""
+"citeproof_core/text/sentences.py": `"""Splits text into sentences, in any script."""
 
 import re
 from collections.abc import Iterator
@@ -7463,7 +7878,7 @@ def _is_boundary(text: str, mark: re.Match[str]) -> bool:
     before = text[max(0, mark.start() - len(word) - 5) : mark.start() - len(word)]
     return not (_AFTER_ORDINAL.fullmatch(following) or re.search(r"\\b(?:de[mnrs]|das|[ai]m|zu[mr]|vom) $", before))
 `,
-"citeproof_core/serial.py": `"""The one JSON form of the values: \`dataclasses.asdict\` one way, \`from_json\` the other."""
+"citeproof_core/text/serial.py": `"""The one JSON form of the values: \`dataclasses.asdict\` one way, \`from_json\` the other."""
 
 import dataclasses
 import enum
@@ -7479,11 +7894,6 @@ _hints = functools.cache(typing.get_type_hints)
 
 def dumps(value: object) -> str:
     return json.dumps(value, default=dataclasses.asdict, ensure_ascii=False)
-
-
-def encodable(text: str) -> str:
-    """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
-    return text.encode(errors="replace").decode()
 
 
 def from_json(kind: type[T], data: Any) -> T:
@@ -7504,36 +7914,90 @@ def _build(kind: Any, data: Any) -> Any:
         return kind(**{name: _build(hint, data[name]) for name, hint in _hints(kind).items() if name in data})
     return data
 `,
-"citeproof_core/shared.py": `"""One job for many callers."""
+"citeproof_core/text/words.py": `"""Turns text into the terms by which a claim and a source are matched."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Hashable
-from typing import Any, Generic, TypeVar
+import functools
+import re
+import unicodedata
 
-T = TypeVar("T")
+_UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af"
+_LETTER = rf"(?:[^\\W\\d_{_UNSPACED}]|[\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f\\u0900-\\u0963\\u0970-\\u0dff])"
+WORD = re.compile(
+    rf"\\d+(?:,\\d{{3}}(?!\\d))*(?:\\.\\d+)?(?:st|nd|rd|th|s)?(?![a-z])|\\d+(?:\\.\\d+)?|[{_UNSPACED}]+|{_LETTER}+"
+)
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+
+STOP_WORDS = frozenset(
+    """a about also am an and any are as at be because been being both but by can could did do does doing each for from
+    further had has have having he her here hers herself him himself his how however i if in into is it its itself just
+    may me might my of on onto or other our own s she should so some such t than that the their theirs them themselves
+    then there these they this those through thus to too upon us very was we were what when where whereas which while
+    who whom whose why will with within would you your ll ve re d m""".split()
+)
+NUMBER_WORDS = {
+    word: value
+    for words in (
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+        seventeen eighteen nineteen""",
+        """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
+    )
+    for value, word in enumerate(words.split())
+} | {
+    word: 20 + 10 * index for index, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split())
+}
+MONTHS = "january february march april may june july august september october november december".split()
+_SAME = {
+    form: group.partition(" ")[0]
+    for group in """born birth|become became|begin began begun|bring brought|build built|buy bought|catch caught
+    |child children|choose chose chosen|come came|die died dies dying death dead|draw drew drawn|drive drove driven
+    |fall fell fallen|fight fought|find found|fly flew flown|give gave given|go went gone goes|grow grew grown|hold held
+    |keep kept|know knew known|lead led|leave left|lose lost loss|make made|man men|meet met|pay paid|run ran|say said
+    |rise rose risen|see saw seen|sell sold|send sent|shoot shot|sing sang sung|sink sank sunk|speak spoke spoken
+    |spend spent|stand stood|strike struck|take took taken|teach taught|tell told|think thought|win won|woman women
+    |write wrote written|foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
+    |metre metres meter meters|mile miles mi|centre center|theatre theater|tv television|saint st|kg kilograms
+    |tonne tonnes ton tons|million mn|billion bn""".split("|")
+    for form in group.split()
+} | {month[:length]: month for month in MONTHS for length in (3, 4) if month[:length] != "marc"}
+_SUFFIX = re.compile(r"(?<=...)(?:i[sz]ations?|ations?|ments?|ings?|ions?|edly|ness|ally|ed|ers?|ors?|ly|(?<![su])s)$")
 
 
-class Shared(Generic[T]):
-    """Runs a job once for all who ask, and cancels it when they have all gone. Only good results are kept."""
+def fold(word: str) -> str:
+    """Without case or accents."""
+    word = word.casefold()
+    if word.isascii():
+        return word
+    return "".join(char for char in unicodedata.normalize("NFKD", word) if not unicodedata.combining(char))
 
-    def __init__(self, keep: Callable[[T], bool]) -> None:
-        self._keep = keep
-        self._jobs: dict[Hashable, asyncio.Future[T]] = {}
-        self._waiting: dict[asyncio.Future[Any], int] = {}
 
-    async def get(self, key: Hashable, start: Callable[[], Awaitable[T]]) -> T:
-        if key not in self._jobs:
-            self._jobs[key] = asyncio.ensure_future(start())
-        job = self._jobs[key]
-        self._waiting[job] = self._waiting.get(job, 0) + 1
-        try:
-            return await asyncio.shield(job)
-        finally:
-            self._waiting[job] -= 1
-            if not self._waiting[job]:
-                del self._waiting[job]
-                if job.cancel() or job.cancelled() or job.exception() or not self._keep(job.result()):
-                    del self._jobs[key]
+@functools.lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """The term for one word; empty for a stop word. It is only a key: both sides go through the same rules."""
+    if word[0].isdigit():
+        return word.replace(",", "").rstrip("stndrh")
+    folded = fold(word)
+    if folded in STOP_WORDS and word not in ("May", "US"):
+        return ""
+    if folded in NUMBER_WORDS:
+        return str(NUMBER_WORDS[folded])
+    if not folded.isascii():  # inflected languages differ in their endings
+        return folded[: max(4, min(6, len(folded) - 2))]
+    folded = _SUFFIX.sub("", _SAME.get(folded, folded))
+    if len(folded) > 3:
+        folded = re.sub(r"(.)\\1$", r"\\1", folded.rstrip("eiy") or folded)
+    return folded.replace("iz", "is").replace("our", "or")[:7]
+
+
+def terms(text: str) -> list[str]:
+    """Stems of the words that carry meaning. Scripts written without spaces give pairs of characters."""
+    found = []
+    for word in WORD.findall(text):
+        if not word.isascii() and _IS_UNSPACED.match(word):
+            found += [word[index : index + 2] for index in range(max(1, len(word) - 1))]
+        elif term := stem(word):
+            found.append(term)
+    return found
 `,
 "citeproof_core/values.py": `"""The values that pass between the stages: article -> Claim -> Source -> Excerpt -> Judgement -> Finding."""
 
@@ -7578,6 +8042,7 @@ class Work:
     pmc: str | None = None
     arxiv: str | None = None
     isbn: str | None = None
+    reference: str | None = None  # a document's words for it, by which the scholarly registers can find it
 
 
 @dataclass(frozen=True)
@@ -7600,6 +8065,13 @@ class Claim:
     section: str = ""
     context: str = ""  # the words before the claim
     language: str = ""
+    items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in \`text\`
+
+    @property
+    def covered(self) -> tuple[int, int]:
+        """Where \`text\` stands in \`claim\`; all of it, if those words are not there in one piece."""
+        start = self.claim.rfind(self.text)
+        return (start, start + len(self.text)) if start >= 0 else (0, len(self.claim))
 
     @property
     def urls(self) -> tuple[str, ...]:
@@ -7696,6 +8168,7 @@ class Part:
     quote: str = ""
     central: bool = True
     unbacked: tuple[str, ...] = ()  # the words at fault, where the judge can name them
+    other_quotes: tuple[str, ...] = ()  # from elsewhere in the source, where one place does not settle the part
 
 
 @dataclass(frozen=True)
@@ -7710,6 +8183,7 @@ class Judgement:
     notices: tuple[str, ...] = ()
     tokens_in: int = 0
     tokens_out: int = 0
+    sure: bool = True  # whether an editor may act on it without looking
 
 
 @dataclass(frozen=True)
@@ -7748,438 +8222,6 @@ class Leads:
     found: tuple[Lead, ...] = ()
     is_disputed: bool = False  # whether some page says otherwise
     problem: str | None = None  # why the search or the judge failed
-`,
-"citeproof_core/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
-
-1. A part counts as supported or contradicted only when its quote is found in a source.
-2. A contradicted central part decides: not supported.
-3. What is missing counts against a claim only if the whole of every cited source could be read.
-4. Whatever is left uncertain is inconclusive, which is never a flag.
-"""
-
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
-
-from citeproof_core.passages import passage_at
-from citeproof_core.quotes import locate
-from citeproof_core.sentences import Span
-from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
-
-_CAVEATS = {
-    "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
-    "incomplete_source": "What is missing may be in a part of the source that could not be read.",
-}
-
-
-def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
-    checked = [_check_quote(part, sources) for part in judgement.parts]
-    parts = tuple(each.part for each in checked)
-    quotes = tuple(passage for source in sources for passage in _passages(source, checked))
-    verdict, reason = _rule(parts, all(source.complete for source in sources))
-    if judgement.abstained:
-        verdict, reason = Verdict.INCONCLUSIVE, judgement.abstained
-    explanation = judgement.explanation
-    if reason in _CAVEATS:
-        # An explanation that rests on an invented quote is not repeated.
-        explanation = _CAVEATS[reason] if reason == "quotes_not_found" else f"{explanation} {_CAVEATS[reason]}".strip()
-    return Finding(
-        claim,
-        verdict,
-        reason,
-        explanation,
-        parts,
-        evidence=quotes or tuple(closest),
-        quoted=bool(quotes),
-        p_supported=None if reason == "quotes_not_found" else judgement.p_supported,
-        sources=tuple(sources),
-        judge=judgement.judge,
-        notices=judgement.notices,
-        tokens_in=judgement.tokens_in,
-        tokens_out=judgement.tokens_out,
-    )
-
-
-def standing(singles: Sequence[Finding | None], together: Finding | None) -> Finding | None:
-    """What stands for a citation or a group: the group's own, unless a source contradicts, which no other mends."""
-    conflict = next((each for each in singles if each and each.reason == "contradiction"), None)
-    return conflict or (together if len(singles) > 1 else singles[0])
-
-
-class _Checked(NamedTuple):
-    part: Part
-    source: Source | None = None
-    spans: tuple[Span, ...] = ()
-
-
-def _check_quote(part: Part, sources: Sequence[Source]) -> _Checked:
-    if part.status is Status.ABSENT:
-        return _Checked(replace(part, quote=""))
-    for source in sources:
-        if found := locate(part.quote, source.text):
-            # With an ellipsis, the part shows the longest piece; the evidence has them all.
-            quote = max((source.text[start:end] for start, end in found.spans), key=len)
-            return _Checked(replace(part, quote=quote), source, found.spans)
-    return _Checked(replace(part, quote="", status=Status.UNCONFIRMED))
-
-
-def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
-    """The quotes from one source in its own order, joined where they overlap or touch."""
-    spans: list[Span] = []
-    for start, end in sorted(span for each in checked if each.source is source for span in each.spans):
-        if spans and start <= spans[-1][1] + 1:
-            spans[-1] = spans[-1][0], max(end, spans[-1][1])
-        else:
-            spans.append((start, end))
-    return [passage_at(source, *span, surrounded=True) for span in spans]
-
-
-def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
-    statuses = {part.status for part in parts}
-    if statuses == {Status.SUPPORTED}:
-        return Verdict.SUPPORTED, None
-    if statuses == {Status.CONTRADICTED} or any(part.central and part.status is Status.CONTRADICTED for part in parts):
-        return Verdict.NOT_SUPPORTED, "contradiction"
-    if {Status.SUPPORTED, Status.CONTRADICTED} <= statuses:
-        return Verdict.PARTIAL, None
-    if not parts or (Status.UNCONFIRMED in statuses and not {Status.SUPPORTED, Status.ABSENT} <= statuses):
-        return Verdict.INCONCLUSIVE, "quotes_not_found"
-    if not complete:
-        return Verdict.INCONCLUSIVE, "incomplete_source"
-    return (Verdict.PARTIAL, None) if Status.SUPPORTED in statuses else (Verdict.NOT_SUPPORTED, "omission")
-`,
-"citeproof_core/verifier.py": `"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
-
-import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
-from typing import Any
-
-from citeproof_core import language
-from citeproof_core.causes import CAUSES
-from citeproof_core.passages import Index
-from citeproof_core.ports import Failure, Judge, Sources
-from citeproof_core.shared import Shared
-from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verdict, Work
-from citeproof_core.verdict import decide
-
-Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
-Guide = Callable[[Index, Claim], Awaitable[Index]]
-OnPassages = Callable[[tuple[Passage, ...]], None]
-
-_SMALLEST_BUDGET = 1500
-LONGEST_CLAIM = 10_000
-
-
-async def _at_once(work: Callable[[], Any]) -> Any:
-    return work()
-
-
-class Verifier:
-    """Checks claims. One is made for an article, a document or a request: it remembers what it has read and judged.
-
-    \`compute\` runs the steps that search a whole text. Where there are threads, it can keep them off the event loop.
-    \`guide\` may add embedding retrieval to a source's index.
-    """
-
-    def __init__(
-        self,
-        sources: Sources,
-        judge: Judge,
-        *,
-        concurrency: int = 16,
-        compute: Compute = _at_once,
-        guide: Guide | None = None,
-    ) -> None:
-        self._guide = guide
-        self._compute = compute
-        self._sources = sources
-        self._judge = judge
-        self._concurrency = concurrency
-        self._index = lru_cache(maxsize=2 * concurrency)(Index)
-        self._reads = Shared[Source](keep=lambda source: source.readable)
-        self._findings = Shared[Finding](keep=lambda finding: finding.judge is not None)
-
-    async def check(self, claim: Claim, on_passages: OnPassages | None = None) -> Finding:
-        """The finding for one citation. \`on_passages\` gets the closest passages before the judge is asked."""
-        if claim.kind == "note":
-            return Finding(claim, Verdict.INCONCLUSIVE, "note", "This is an explanatory note, not a citation.")
-        key = replace(claim, marker=None, label="", group=None)
-        finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
-        return replace(finding, claim=claim)
-
-    async def check_together(self, singles: Sequence[Finding]) -> Finding:
-        """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
-        claim = joined([each.claim for each in singles])
-        deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
-        deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
-        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
-        return replace(finding, together=tuple(each.claim.label for each in singles))
-
-    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
-        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
-
-        A claim that has a \`known\` finding is not checked again, and serves only its group.
-        """
-        settled = {finding.claim: finding for finding in known}
-        slots = asyncio.Semaphore(self._concurrency)
-
-        async def single(claim: Claim) -> Finding:
-            if claim in settled:
-                return settled[claim]
-            async with slots:
-                return await self.check(claim)
-
-        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
-            return await self.check_together(await asyncio.gather(*members))
-
-        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
-        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
-        groups: dict[int, list[asyncio.Future[Finding]]] = {}
-        for claim, task in zip(claims, tasks, strict=True):
-            if claim.group is not None:
-                groups.setdefault(claim.group, []).append(task)
-        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
-        try:
-            for ready in asyncio.as_completed(tasks):
-                if (finding := await ready).together or finding.claim not in settled:
-                    yield finding
-        finally:
-            for pending in tasks:
-                pending.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-
-    async def check_against(
-        self, claim: Claim, sources: Sequence[Source], on_passages: OnPassages | None = None
-    ) -> Finding:
-        """The finding for a claim whose sources are at hand."""
-        if not any(char.isalnum() for char in claim.text):
-            return Finding(claim, Verdict.INCONCLUSIVE, "no_claim", "No words stand before this citation.")
-        if len(claim.claim) > LONGEST_CLAIM:
-            return Finding(claim, Verdict.ERROR, "claim_too_long", f"A claim may have {LONGEST_CLAIM:,} characters.")
-        indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
-        if not indexes:
-            cause = (sources[0].cause if sources else None) or "no_link"
-            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
-        if self._guide:
-            indexes = [await self._guide(index, claim) for index in indexes]
-        count = max(1, 3 // len(indexes))
-        closest = await self._compute(lambda: tuple(each for index in indexes for each in index.closest(claim, count)))
-        if on_passages:
-            on_passages(closest)
-        try:
-            return await self._judged(claim, sources, indexes, closest)
-        except Failure as failure:
-            return Finding(claim, Verdict.ERROR, failure.cause, failure.message, evidence=closest, sources=(*sources,))
-
-    async def _check(self, claim: Claim, on_passages: OnPassages | None) -> Finding:
-        try:
-            sources = await asyncio.gather(*map(self._read, claim.works))
-        except Failure as failure:
-            return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
-        return await self.check_against(claim, sources, on_passages)
-
-    async def _read(self, work: Work) -> Source:
-        whole = replace(work, pages=None)
-        return replace(await self._reads.get(whole, lambda: self._sources.read(whole)), cited_pages=work.pages)
-
-    async def _judged(
-        self, claim: Claim, sources: Sequence[Source], indexes: Sequence[Index], closest: Sequence[Passage]
-    ) -> Finding:
-        # Word matching cannot choose from a source in another language, so the judge gets as much as it can take.
-        foreign = any(language.differ(claim.claim, index.source.text) for index in indexes)
-        budget = self._judge.capacity if foreign else self._judge.budget
-        finding, seen, budget = await self._look(claim, sources, indexes, closest, budget, ())
-        unseen = sum(len(index.source.text) for index in indexes) > sum(len(passage.text) for passage in seen) + 200
-        if finding.reason != "omission" or not unseen:
-            return finding
-        second, _, _ = await self._look(claim, sources, indexes, closest, max(budget, self._judge.capacity), seen)
-        return replace(
-            second, tokens_in=finding.tokens_in + second.tokens_in, tokens_out=finding.tokens_out + second.tokens_out
-        )
-
-    async def _look(
-        self,
-        claim: Claim,
-        sources: Sequence[Source],
-        indexes: Sequence[Index],
-        closest: Sequence[Passage],
-        budget: int,
-        seen: Sequence[Passage],
-    ) -> tuple[Finding, list[Passage], int]:
-        """Ask the judge once; with fewer passages if they overflow its context."""
-        while True:
-            share = max(budget // len(indexes), 600)
-            evidence = [await self._compute(partial(excerpt_of, index, claim, share, seen)) for index in indexes]
-            shown = [passage for excerpt in evidence for passage in excerpt.passages]
-            try:
-                judgement = await self._judge.judge(claim, evidence)
-                return await self._compute(partial(decide, claim, judgement, sources, closest)), shown, budget
-            except Failure as failure:
-                budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
-                if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
-                    raise
-
-
-def joined(claims: Sequence[Claim]) -> Claim:
-    """The claim of adjacent markers, with all their works."""
-    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
-    return replace(claims[0], works=works, citation="\\n".join(dict.fromkeys(claim.citation for claim in claims)))
-
-
-def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
-    source = index.source
-    url = source.read_url or source.url
-    passages = index.select(claim, budget, [passage for passage in seen if passage.url == url])
-    return Excerpt(passages, source.url, source.title, source.byline, source.publisher, source.published)
-`,
-"citeproof_core/wikitext.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
-
-import re
-from datetime import date
-from urllib.parse import quote
-
-from citeproof_core.links import is_url, site_of
-from citeproof_core.values import Lead
-from citeproof_core.words import MONTHS
-
-# Brackets and tags; doubled characters; what starts a bare link; what has a meaning at the start of a line or cell.
-_LIVE = re.compile(
-    r"[&<>\\[\\]{}|]|([~_!'])(?:(?=\\1)|(?<=\\1\\1))|:(?=\\S)|(?:(?<=ISBN)|(?<=PMID)|(?<=RFC)) |^[*#:;=!'+-]|'$"
-)
-_LONGEST_REASON = 250
-
-
-def escape(text: str) -> str:
-    """One line that a wiki shows as it is, and saves as it is."""
-    return _LIVE.sub(lambda found: f"&#{ord(found[0])};", one_line(text))
-
-
-def one_line(text: str) -> str:
-    """Without control characters, or the marks that reverse the direction of what follows."""
-    return " ".join(re.sub("[\\x00-\\x1f\\x7f-\\x9f\\u202a-\\u202e\\u2066-\\u2069]", " ", text).split())
-
-
-def external_link(url: str, label: str) -> str:
-    if not is_url(url):
-        return escape(label)
-    return f"[{_address(url)} {escape(label)}]"
-
-
-def cite_web(lead: Lead, today: date) -> str:
-    published = re.match(r"\\d{4}-\\d\\d-\\d\\d", lead.published or "")
-    fields = {
-        "url": _address(lead.url),
-        "title": escape(lead.title),
-        "website": escape(lead.publisher or site_of(lead.url)),
-        "date": published[0] if published else "",
-        "access-date": today.isoformat(),
-    }
-    return "{{cite web" + "".join(f" |{name}={value}" for name, value in fields.items() if value) + "}}"
-
-
-def _address(url: str) -> str:
-    return quote(url.encode(errors="replace"), safe="%/:?=&#+,;@$()*").replace("~~", "%7E%7E").replace("__", "%5F%5F")
-
-
-def internal_link(title: str, anchor: str | None, label: str) -> str:
-    fragment = re.sub(
-        r"[^\\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
-    )
-    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
-
-
-def failed_verification(reason: str, today: date) -> str:
-    """The template puts its reason into an attribute, so that may hold no straight quotation mark."""
-    reason = one_line(reason).replace('"', "”")
-    reason = reason if len(reason) <= _LONGEST_REASON else f"{reason[: _LONGEST_REASON - 1]}…"
-    return f"{{{{failed verification|date={MONTHS[today.month - 1].title()} {today.year}|reason={escape(reason)}}}}}"
-`,
-"citeproof_core/words.py": `"""Turns text into the terms by which a claim and a source are matched."""
-
-import functools
-import re
-import unicodedata
-
-_UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af"
-_LETTER = rf"(?:[^\\W\\d_{_UNSPACED}]|[\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f\\u0900-\\u0963\\u0970-\\u0dff])"
-WORD = re.compile(
-    rf"\\d+(?:,\\d{{3}}(?!\\d))*(?:\\.\\d+)?(?:st|nd|rd|th|s)?(?![a-z])|\\d+(?:\\.\\d+)?|[{_UNSPACED}]+|{_LETTER}+"
-)
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-
-STOP_WORDS = frozenset(
-    """a about also am an and any are as at be because been being both but by can could did do does doing each for from
-    further had has have having he her here hers herself him himself his how however i if in into is it its itself just
-    may me might my of on onto or other our own s she should so some such t than that the their theirs them themselves
-    then there these they this those through thus to too upon us very was we were what when where whereas which while
-    who whom whose why will with within would you your ll ve re d m""".split()
-)
-NUMBER_WORDS = {
-    word: value
-    for words in (
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen""",
-        """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
-    )
-    for value, word in enumerate(words.split())
-} | {
-    word: 20 + 10 * index for index, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split())
-}
-MONTHS = "january february march april may june july august september october november december".split()
-_SAME = {
-    form: group.partition(" ")[0]
-    for group in """born birth|become became|begin began begun|bring brought|build built|buy bought|catch caught
-    |child children|choose chose chosen|come came|die died dies dying death dead|draw drew drawn|drive drove driven
-    |fall fell fallen|fight fought|find found|fly flew flown|give gave given|go went gone goes|grow grew grown|hold held
-    |keep kept|know knew known|lead led|leave left|lose lost loss|make made|man men|meet met|pay paid|run ran|say said
-    |rise rose risen|see saw seen|sell sold|send sent|shoot shot|sing sang sung|sink sank sunk|speak spoke spoken
-    |spend spent|stand stood|strike struck|take took taken|teach taught|tell told|think thought|win won|woman women
-    |write wrote written|foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
-    |metre metres meter meters|mile miles mi|centre center|theatre theater|tv television|saint st|kg kilograms
-    |tonne tonnes ton tons|million mn|billion bn""".split("|")
-    for form in group.split()
-} | {month[:length]: month for month in MONTHS for length in (3, 4) if month[:length] != "marc"}
-_SUFFIX = re.compile(r"(?<=...)(?:i[sz]ations?|ations?|ments?|ings?|ions?|edly|ness|ally|ed|ers?|ors?|ly|(?<![su])s)$")
-
-
-def fold(word: str) -> str:
-    """Without case or accents."""
-    word = word.casefold()
-    if word.isascii():
-        return word
-    return "".join(char for char in unicodedata.normalize("NFKD", word) if not unicodedata.combining(char))
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def stem(word: str) -> str:
-    """The term for one word; empty for a stop word. It is only a key: both sides go through the same rules."""
-    if word[0].isdigit():
-        return word.replace(",", "").rstrip("stndrh")
-    folded = fold(word)
-    if folded in STOP_WORDS and word not in ("May", "US"):
-        return ""
-    if folded in NUMBER_WORDS:
-        return str(NUMBER_WORDS[folded])
-    if not folded.isascii():  # inflected languages differ in their endings
-        return folded[: max(4, min(6, len(folded) - 2))]
-    folded = _SUFFIX.sub("", _SAME.get(folded, folded))
-    if len(folded) > 3:
-        folded = re.sub(r"(.)\\1$", r"\\1", folded.rstrip("eiy") or folded)
-    return folded.replace("iz", "is").replace("our", "or")[:7]
-
-
-def terms(text: str) -> list[str]:
-    """Stems of the words that carry meaning. Scripts written without spaces give pairs of characters."""
-    found = []
-    for word in WORD.findall(text):
-        if not word.isascii() and _IS_UNSPACED.match(word):
-            found += [word[index : index + 2] for index in range(max(1, len(word) - 1))]
-        elif term := stem(word):
-            found.append(term)
-    return found
 `,
 },
 });

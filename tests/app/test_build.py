@@ -24,7 +24,7 @@ def build(folder, *options):
 
 def test_the_same_bytes_anywhere(copy):
     shutil.rmtree(copy / "gadget/dist")
-    rule = copy / "core/citeproof_core/verdict.py"
+    rule = copy / "core/citeproof_core/judges/verdict.py"
     rule.write_bytes(rule.read_bytes().replace(b"\n", b"\r\n"))
     assert build(copy).returncode == 0
     assert {path.name: path.read_bytes() for path in (copy / "gadget/dist").iterdir()} == {
@@ -33,13 +33,14 @@ def test_the_same_bytes_anywhere(copy):
 
 
 def test_check_names_the_stale_file_of_its_own_checkout(copy):
-    with (copy / "core/citeproof_core/verdict.py").open("a") as rule:
+    with (copy / "core/citeproof_core/judges/verdict.py").open("a") as rule:
         rule.write("# changed\n")
     done = build(copy, "--check")
     assert (done.returncode, done.stderr) == (
         1,
         "".join(
-            f"gadget/dist/{name} is stale: run python build.py\n" for name in ("citeproof.js", "citeproof-bundle.js")
+            f"gadget/dist/{name} is stale: run python build.py\n"
+            for name in ("citeproof.js", "citeproof-bundle.js", "manifest.json")
         ),
     )
 

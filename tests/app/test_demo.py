@@ -2,8 +2,8 @@
 
 import pytest
 
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof_core.article.claims import extract_claims
 from tests.support.commands import serving
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from citeproof_gadget import scripts
+from citeproof.config import gadget_files
 from tests.support.commands import run
 from tests.support.wiki import BOT_PASSWORD, PASSWORD
 
@@ -26,12 +26,12 @@ def test_it_asks_first_keeps_common_js_and_can_be_run_again(wiki, install):
     site.pages["User:Ann O'Lee/common.js"].edit(own)
     declined = install("Ann O'Lee", stdin="n\n")
     assert declined.returncode == 1 and "User:Ann O'Lee/citeproof-bundle.js" in declined.stderr
-    assert (saved(site, "common.js"), saved(site, scripts.LOADER)) == (own, "")
+    assert (saved(site, "common.js"), saved(site, gadget_files.LOADER)) == (own, "")
     assert install("ann_O'Lee", stdin="y\n").returncode == 0
-    assert saved(site, scripts.BUNDLE) == scripts.bundle().strip()
+    assert saved(site, gadget_files.BUNDLE) == gadget_files.bundle().strip()
     assert "up to date" in install("Ann O'Lee", "--yes").stderr
     assert install("Ann O'Lee", "--yes", "--proxy", "127.0.0.1:9").returncode == 0
-    assert '"proxy": "http://localhost:9"' in saved(site, scripts.LOADER)
+    assert '"proxy": "http://localhost:9"' in saved(site, gadget_files.LOADER)
     assert saved(site, "common.js") == f"{own}\nimportScript('User:Ann O\\'Lee/citeproof.js');"
 
 
@@ -52,7 +52,7 @@ def test_a_wrong_password_is_explained_and_not_repeated(install):
 
 def test_printing_needs_no_wiki():
     printed = run("install", "--print", "--user", "cy@bot").stdout
-    assert scripts.bundle() in printed and printed.endswith("importScript('User:Cy/citeproof.js');\n\n")
+    assert gadget_files.bundle() in printed and printed.endswith("importScript('User:Cy/citeproof.js');\n\n")
 
 
 def test_publishing_a_copy_for_others(wiki, install):
@@ -61,7 +61,11 @@ def test_publishing_a_copy_for_others(wiki, install):
     line = "importScript('User:Keeper/citeproof.js');"
     assert line in install("Keeper", "--yes", "--publish", "--proxy", "cite.toolforge.org").stderr
     assert install("Follower", "--yes", "--from", "User:Keeper").returncode == 0
-    assert (saved(keeper, "common.js"), saved(follower, "common.js"), saved(follower, scripts.LOADER)) == ("", line, "")
-    keeper.pages[f"User:Keeper/{scripts.BUNDLE}"].edit("// an older one")
+    assert (saved(keeper, "common.js"), saved(follower, "common.js"), saved(follower, gadget_files.LOADER)) == (
+        "",
+        line,
+        "",
+    )
+    keeper.pages[f"User:Keeper/{gadget_files.BUNDLE}"].edit("// an older one")
     install("Keeper", "--yes", "--publish", "--proxy", "cite.toolforge.org")
-    assert saved(keeper, scripts.BUNDLE) == scripts.bundle().strip()
+    assert saved(keeper, gadget_files.BUNDLE) == gadget_files.bundle().strip()

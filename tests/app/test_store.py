@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from citeproof.store import Store
+from citeproof.store.database import Store
 from citeproof_core.ports import Failure
 
 

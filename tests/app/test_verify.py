@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from citeproof.wikis import Address
+from citeproof.wiki.site import Address
 from tests.support.commands import run
 from tests.support.fakes import chat_reply
 

@@ -1,7 +1,7 @@
 """Real articles and pages. These skip where the data is not beside the checkout."""
 
 from benchmark import claims, sources
-from citeproof.files import read_text
+from citeproof.config.files import read_text
 from citeproof_core.article.claims import extract_claims
 from tests.support.needs import shared_data
 

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from citeproof.files import read_text
+from citeproof.config.files import read_text
 from tests.browser.conftest import VERDICTS
 from tests.support.needs import shared_data
 

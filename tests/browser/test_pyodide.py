@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import TimeoutError
 
-from citeproof_gadget.runtimes import PYODIDE
+from citeproof.setup.runtimes import PYODIDE
 from tests.support.commands import serving
 from tests.support.needs import ROOT
 

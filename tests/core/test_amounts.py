@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from citeproof_core.dates import find_dates, relative_dates
-from citeproof_core.quantities import find_quantities
+from citeproof_core.text.dates import find_dates, relative_dates
+from citeproof_core.text.quantities import find_quantities
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from citeproof_core.language import guess_language
+from citeproof_core.text.language import guess_language
 
 
 @pytest.mark.parametrize(

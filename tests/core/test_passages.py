@@ -1,6 +1,6 @@
 import pytest
 
-from citeproof_core.passages import Index
+from citeproof_core.evidence.passages import Index
 from citeproof_core.values import Page, Source
 from tests.support.fakes import claim
 

@@ -6,11 +6,11 @@ from datetime import date
 
 import pytest
 
+from citeproof_core.evidence.quotes import locate
+from citeproof_core.judges.prompt import PROMPT_VERSION, build_prompt
+from citeproof_core.judges.prompt_examples import EXAMPLES
+from citeproof_core.judges.reply import parse_reply
 from citeproof_core.ports import Failure
-from citeproof_core.prompt import PROMPT_VERSION, build_prompt
-from citeproof_core.prompt_examples import EXAMPLES
-from citeproof_core.quotes import locate
-from citeproof_core.reply import parse_reply
 from citeproof_core.values import Claim, Excerpt, Part, Passage, Status
 from tests.support.fakes import answer
 

@@ -5,12 +5,12 @@ import json
 
 import pytest
 
+from citeproof_core.judges.chat_judge import ChatJudge
+from citeproof_core.judges.providers.catalogue import PROVIDERS, endpoint, find_provider
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure, Response
-from citeproof_core.providers.catalogue import PROVIDERS, endpoint, find_provider
-from citeproof_core.providers.chat import Chat
-from citeproof_core.providers.judge import ChatJudge
 from citeproof_core.values import Source
-from citeproof_core.verifier import Verifier
 from tests.support.fakes import Library, Script, answer, chat_reply, claim
 
 WORDS = "The bridge opened in 1932."

@@ -1,6 +1,6 @@
 import pytest
 
-from citeproof_core.quotes import locate
+from citeproof_core.evidence.quotes import locate
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from citeproof_core.report import Report
+from citeproof_core.reports.talk_page import Report
+from citeproof_core.reports.wikitext import escape, external_link, failed_verification
 from citeproof_core.values import Finding, Passage, Source, Verdict
-from citeproof_core.wikitext import escape, external_link, failed_verification
 from tests.support.fakes import claim
 
 SOURCES = (Source("https://a.example/x", "text"),)

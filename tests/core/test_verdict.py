@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from citeproof_core import serial
+from citeproof_core.judges.verdict import decide
+from citeproof_core.text import serial
 from citeproof_core.values import Finding, Judgement, Part, Passage, Source, Status
-from citeproof_core.verdict import decide
 from tests.support.fakes import claim
 
 TEXT = "The bridge opened in 1932. It cost four million pounds."

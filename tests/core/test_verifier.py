@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from citeproof_core.fallback import FallbackJudge
+from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.values import Part, Source, Status
-from citeproof_core.verifier import Verifier
 from tests.support.fakes import Library, Oracle, claim
 
 OPENED, COST = "The bridge opened in 1932.", "It cost four million."

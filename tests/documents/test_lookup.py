@@ -3,7 +3,7 @@
 import pytest
 
 import citeproof
-from citeproof.documents.lookup import Record, is_close
+from citeproof.checks.lookup import Record, is_close
 from tests.documents.conftest import OPENED
 
 TITLE = "Flood damage to steel arch bridges"

@@ -13,7 +13,7 @@ FILLER = [
 FACT = "Als der Fluss wieder sauber war, kehrten die Lachse und Forellen zurück."
 SCRIPT = """import sys, citeproof
 result = citeproof.verify_document_sync("a.md", use_rag=sys.argv[1] == "yes")[0]
-print(result.evidence[0].text, "citeproof.local.embeddings" in sys.modules)"""
+print(result.evidence[0].text, "citeproof.judges.embedded.embeddings" in sys.modules)"""
 
 
 @pytest.mark.parametrize(("use_rag", "expected"), [("yes", f"{FACT} True\n"), ("no", "Der Fluss False\n")])

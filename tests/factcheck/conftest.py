@@ -1,10 +1,10 @@
 import pytest
 
-from citeproof.endpoints import Choice
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.judges.choice import Choice
 from tests.documents.conftest import chat, stage, tab
 from tests.support.searching import fixture
 

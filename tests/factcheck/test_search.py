@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof.factcheck import authority
 from citeproof.factcheck.authority import Authority
 from citeproof.factcheck.engines import Hit, engines_of
 from citeproof.factcheck.service import FactChecks
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure
 from tests.factcheck.conftest import check
 

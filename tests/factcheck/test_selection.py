@@ -2,12 +2,12 @@ import json
 
 import pytest
 
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
-from citeproof.endpoints import Choice, for_model
 from citeproof.factcheck.service import FactChecks
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.judges.choice import Choice, for_model
 from tests.support.fakes import chat_reply
 from tests.support.pdfs import pdf
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
-from citeproof.endpoints import Choice
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
+from citeproof.judges.choice import Choice
 from tests.factcheck.conftest import BBC, REUTERS, check
 from tests.support.fakes import answer, chat_reply
 from tests.support.web import PROSE, page

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from citeproof_core.links import proxy_address
+from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status, Verdict, Work
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from citeproof_gadget.worker.results import Results

@@ -7,8 +7,8 @@ from contextlib import aclosing
 
 import pytest
 
-from citeproof_proxy.fetcher import Fetcher, Limits
-from citeproof_proxy.guard import HostPolicy, Unavailable, is_public
+from citeproof_proxy.net.fetcher import Fetcher, Limits
+from citeproof_proxy.net.guard import HostPolicy, Unavailable, is_public
 
 LOOPBACK = HostPolicy(only=("localhost",))
 

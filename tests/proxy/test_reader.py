@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 import pytest
 
 from citeproof_core.values import Work
-from citeproof_proxy.cache import Cache
-from citeproof_proxy.copies import Copies, parse
-from citeproof_proxy.fetcher import Fetcher, Limits
-from citeproof_proxy.guard import HostPolicy
-from citeproof_proxy.reader import Reader
-from citeproof_proxy.scholarly import Services
+from citeproof_proxy.net.fetcher import Fetcher, Limits
+from citeproof_proxy.net.guard import HostPolicy
+from citeproof_proxy.sources.cache import Cache
+from citeproof_proxy.sources.copies import Copies, parse
+from citeproof_proxy.sources.reader import Reader
+from citeproof_proxy.sources.scholarly import Services
 from tests.proxy.test_fetcher import to_loopback
 from tests.support.pdfs import pdf
 from tests.support.web import PROSE, page

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from citeproof_core.providers.catalogue import PROVIDERS, endpoint
+from citeproof_core.judges.providers.catalogue import PROVIDERS, endpoint
 from tests.support.commands import serving
 from tests.support.fakes import chat_reply
 from tests.support.pdfs import pdf

@@ -2,17 +2,17 @@
 
 import asyncio
 
-from citeproof.articles import Article
+from citeproof.checks.articles import Article
+from citeproof.checks.checked import Checked
+from citeproof.checks.wiring import Wiring
 from citeproof.cli.documents import show
 from citeproof.cli.output import progress, say
-from citeproof.documents.checking import Checked
+from citeproof.config.settings import Settings
 from citeproof.documents.wiki import from_claims
 from citeproof.reports import formats
 from citeproof.reports.documents import Report
 from citeproof.reports.log import log_quietly
 from citeproof.reports.rows import Rows
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
 from citeproof_core.values import Finding
 
 

@@ -11,9 +11,9 @@ from citeproof.cli import options
 from citeproof_core.ports import Failure
 
 if TYPE_CHECKING:
-    from citeproof.articles import Article
+    from citeproof.checks.articles import Article
+    from citeproof.config.settings import Settings
     from citeproof.documents.values import File
-    from citeproof.settings import Settings
 
 
 class Format(StrEnum):
@@ -41,11 +41,11 @@ def verify(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check one citation of an article. The exit status is 1 if it could not be checked."""
-    from citeproof.articles import Article, read_article
+    from citeproof.checks.articles import Article, read_article
+    from citeproof.checks.wiring import Wiring
     from citeproof.cli.articles import check_article
     from citeproof.cli.documents import raise_for_errors
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof.config.settings import Settings
 
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
 
@@ -91,12 +91,12 @@ def check(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check every citation of documents or an article. The exit status is 1 if one could not be checked."""
-    from citeproof.articles import Article
+    from citeproof.checks.articles import Article
+    from citeproof.checks.inputs import expanded
+    from citeproof.checks.wiring import Wiring
     from citeproof.cli import articles, documents
-    from citeproof.documents.inputs import expanded
-    from citeproof.endpoints import Choice, configured
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof.config.settings import Settings
+    from citeproof.judges.choice import Choice, configured
 
     verdicts = options.verdicts(fail_on or [])
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
@@ -114,8 +114,8 @@ def check(
 
 
 def identified(source: str, settings: "Settings", scope: options.Scopes | None, wiki: str | None) -> "Article | File":
-    from citeproof.articles import identify
-    from citeproof.wiring import Wiring
+    from citeproof.checks.articles import identify
+    from citeproof.checks.wiring import Wiring
 
     async def read() -> "Article | File":
         async with Wiring(settings) as wiring:
@@ -126,9 +126,9 @@ def identified(source: str, settings: "Settings", scope: options.Scopes | None, 
 
 def feedback() -> None:
     """Print the checks whose verdicts editors corrected, as a benchmark dataset."""
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
     from citeproof.reports.log import corrected_rows
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
 
     async def rows() -> object:
         async with Wiring(Settings.load(provider="local")) as wiring:

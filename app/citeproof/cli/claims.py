@@ -17,9 +17,9 @@ def claims(
     scope: options.AnyScope = None,
 ) -> None:
     """List what each citation marker vouches for, as JSON lines. No model runs."""
-    from citeproof.articles import Article
-    from citeproof.documents.inputs import read_document
-    from citeproof.settings import Settings
+    from citeproof.checks.articles import Article
+    from citeproof.config.settings import Settings
+    from citeproof.documents.reader import read_document
 
     found = identified(source, Settings.load(provider="local"), scope, None)
     if isinstance(found, Article):

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from citeproof.cli import options
+from citeproof.config.gadget_files import DEFAULT_PORT
 from citeproof_core.ports import Failure
-from citeproof_gadget.scripts import DEFAULT_PORT
 
 
 def doctor(
@@ -18,10 +18,10 @@ def doctor(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check the model, keys, proxy, runtimes and wiki, and say how to mend each. The exit status is 1 for a fault."""
-    from citeproof.doctor import diagnose
-    from citeproof.settings import Settings
-    from citeproof_core.links import proxy_address
-    from citeproof_core.wikitext import one_line
+    from citeproof.config.settings import Settings
+    from citeproof.setup.doctor import diagnose
+    from citeproof_core.text.links import proxy_address
+    from citeproof_core.text.plain import one_line
 
     if not (address := proxy_address(proxy)):
         raise Failure("usage", "The proxy's address should look like http://localhost:8765.")

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 from rich.console import Console
 
+from citeproof.checks.checked import Checked, Retrieval, verifier_for
+from citeproof.checks.inputs import get_file
+from citeproof.checks.wiring import Wiring
 from citeproof.cli.output import progress, say
-from citeproof.documents.checking import Checked, Retrieval, verifier_for
-from citeproof.documents.inputs import get_file, read_document
+from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document, File
-from citeproof.endpoints import Choice
-from citeproof.pages.citations import written
+from citeproof.judges.cached import Remembering
+from citeproof.judges.choice import Choice
 from citeproof.reports.documents import Report
-from citeproof.reuse import Remembering
-from citeproof.wiring import Wiring
+from citeproof.reports.html.citations import written
 from citeproof_core.article.claims import Scope
 from citeproof_core.ports import Failure
 from citeproof_core.values import Finding, Verdict

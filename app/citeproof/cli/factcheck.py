@@ -44,12 +44,13 @@ def factcheck(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check a document's uncited claims against the open web. The exit status is 1 if one could not be checked."""
-    from citeproof.documents.inputs import get_file, read_document
-    from citeproof.endpoints import Choice
+    from citeproof.checks.inputs import get_file
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
+    from citeproof.documents.reader import read_document
     from citeproof.factcheck.service import FactChecks, report_of
     from citeproof.factcheck.values import Result
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof.judges.choice import Choice
 
     form = _form(output, out)
     if out and out.exists() and Path(source).is_file() and out.samefile(source):
@@ -90,9 +91,9 @@ def evaluate(
     report: Annotated[Path, typer.Argument(help="A fact check's JSON report, ours or 2see's.")],
 ) -> None:
     """Score a fact check against expected verdicts. The exit status is 1 if any differs."""
-    from citeproof.factcheck import evaluation
+    from citeproof.evaluation import golden
 
-    scores = evaluation.evaluate(gold, report)
+    scores = golden.evaluate(gold, report)
     print(json.dumps(scores, indent=2))
     raise typer.Exit(bool(scores["failures"]))
 
@@ -119,9 +120,9 @@ def _list(selection: "Selection") -> None:
 def _show(report: "Report", form: Format, out: Path | None, document: "Document", selection: "Selection") -> None:
     from rich.console import Console
 
-    from citeproof.files import write_whole
-    from citeproof.pages.facts import written
+    from citeproof.config.files import write_whole
     from citeproof.reports.facts import for_terminal
+    from citeproof.reports.html.facts import written
 
     if form is Format.TERMINAL:
         return Console(soft_wrap=True).print(*for_terminal(report), sep="\n")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from citeproof.cli.output import say
+from citeproof.config.gadget_files import DEFAULT_PORT, LOADER
 from citeproof_core.ports import Failure
-from citeproof_gadget.scripts import DEFAULT_PORT, LOADER
 
 
 def install(
@@ -33,9 +33,9 @@ def install(
 
     Run it again to update the pages. The password is asked for, or read from CITEPROOF_WIKI_PASSWORD.
     """
-    from citeproof.installer import Edit, Wiki, copy_edits, import_edit, user_page
-    from citeproof.settings import Settings
-    from citeproof_core.links import proxy_address
+    from citeproof.config.settings import Settings
+    from citeproof.setup.installer import Edit, Wiki, copy_edits, import_edit, user_page
+    from citeproof_core.text.links import proxy_address
 
     def edits_for(name: str) -> list[Edit]:
         copy = [] if maintainer else copy_edits(name, proxy)

@@ -10,11 +10,11 @@ import typer
 
 from citeproof.cli import options
 from citeproof.cli.output import emit_each, say
-from citeproof_core.serial import encodable
+from citeproof_core.text.plain import encodable
 
 if TYPE_CHECKING:
+    from citeproof_core.pipeline.verifier import Verifier
     from citeproof_core.values import Finding
-    from citeproof_core.verifier import Verifier
 
 _TEXTS = ("claim", "source_text", "text", "title", "context", "citation", "source_url", "published", "language")
 
@@ -28,9 +28,9 @@ def judge(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Judge claims against given texts: JSON lines in (a file, or stdin), JSON lines out."""
-    from citeproof.files import read_text
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.files import read_text
+    from citeproof.config.settings import Settings
 
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
     # Not splitlines: JSON may hold U+2028 and its kin unescaped.

@@ -9,7 +9,7 @@ from citeproof_core.ports import Failure
 from citeproof_core.values import Verdict
 
 if TYPE_CHECKING:
-    from citeproof.documents.checking import Retrieval
+    from citeproof.checks.checked import Retrieval
 
 
 class Scopes(StrEnum):

@@ -20,7 +20,7 @@ def say(message: str) -> None:
 
 def emit(record: object) -> None:
     """One line of JSON."""
-    from citeproof_core import serial
+    from citeproof_core.text import serial
 
     print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", serial.dumps(record)), flush=True)
 

@@ -9,8 +9,8 @@ import typer
 
 from citeproof.cli import options
 from citeproof.cli.output import say
+from citeproof.config.gadget_files import DEFAULT_PORT
 from citeproof_core.ports import Failure
-from citeproof_gadget.scripts import DEFAULT_PORT
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -32,9 +32,9 @@ def serve(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Run the gadget's proxy, the API and the web page. By default liftwing judges articles, and local documents."""
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
     from citeproof.server.app import create_app
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
 
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
     settings = settings.plus("CITEPROOF_ORIGINS", *origin or ()).plus("CITEPROOF_SERVER_NAMES", host)
@@ -56,10 +56,10 @@ def demo(
     import threading
     import webbrowser
 
-    from citeproof.demo.site import demo_routes
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
     from citeproof.server.app import create_app
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof.server.demo.site import demo_routes
 
     listener = _listen("127.0.0.1", port)
     port = listener.getsockname()[1]
@@ -80,8 +80,8 @@ def precompile(
     pyodide: Annotated[str, typer.Option(help="pyodide-build's command, installed in Python 3.14.")] = "pyodide",
 ) -> None:
     """Make the gadget start faster, with a precompiled standard library for `serve` to give it."""
-    from citeproof.server.runtimes import RuntimeStore
-    from citeproof.settings import Settings
+    from citeproof.config.settings import Settings
+    from citeproof.setup.runtimes import RuntimeStore
 
     say(f"Saved {RuntimeStore(Settings.load().cache_folder).precompile(pyodide)}")
 

@@ -15,9 +15,9 @@ def source(
     ] = False,
 ) -> None:
     """Read sources as a check would, with every fallback, and print them as JSON lines."""
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
-    from citeproof_core import links
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
+    from citeproof_core.text import links
     from citeproof_core.values import Work
 
     wiring = Wiring(Settings.load(provider="local"), unattended=robots)

@@ -50,14 +50,14 @@ def sweep(
 
     Exit status: 1 for I/O, 2 for usage, 3 if the provider refuses, 4 if it keeps failing, 5 if a post-run check fails.
     """
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
     from citeproof.reports.table import beside
-    from citeproof.settings import Settings
     from citeproof.sweep import cluster, run, titles
     from citeproof.sweep.audit import audit
     from citeproof.sweep.clean import clean
     from citeproof.sweep.journal import Journal
-    from citeproof.wikis import Address, Wiki
-    from citeproof.wiring import Wiring
+    from citeproof.wiki.site import Address, Wiki
 
     async def work(journal: Journal) -> tuple[run.Sweep, str]:
         async with wiring, AsyncExitStack() as stack:

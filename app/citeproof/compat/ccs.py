@@ -38,13 +38,13 @@ def verify(
     live_llm_router: Annotated[bool, typer.Option("--live-llm-router", hidden=True)] = False,
 ) -> None:
     """Check one citation of a Wikipedia article."""
-    from citeproof.articles import read_article
+    from citeproof.checks.articles import read_article
+    from citeproof.checks.wiring import Wiring
+    from citeproof.config.settings import Settings
     from citeproof.reports.log import log_quietly
     from citeproof.reports.vocabulary import wording
-    from citeproof.settings import Settings
-    from citeproof.wiring import Wiring
+    from citeproof_core.text.plain import one_line
     from citeproof_core.values import Finding
-    from citeproof_core.wikitext import one_line
 
     async def check() -> Finding:
         async with Wiring(
@@ -87,8 +87,8 @@ def compare(
     gt_version: str | None = None,
 ) -> None:
     """Compare two benchmark runs."""
-    from citeproof.compare import compare_runs, write_comparison
-    from citeproof.labelled import read_rows
+    from citeproof.evaluation.compare import compare_runs, write_comparison
+    from citeproof.evaluation.labelled import read_rows
 
     try:
         details = {"filters": filters or (), "change_axes": change_axis or ()}

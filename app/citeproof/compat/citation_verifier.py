@@ -3,11 +3,11 @@
 import os
 
 from citeproof.api import open_document, run_blocking
-from citeproof.results import ClaimCitation, SourceContent, cited
-from citeproof.settings import Settings
-from citeproof.wiring import Wiring
-from citeproof_core.links import is_url
-from citeproof_proxy.fetcher import Limits
+from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
+from citeproof.reports.results import ClaimCitation, SourceContent, cited
+from citeproof_core.text.links import is_url
+from citeproof_proxy.net.fetcher import Limits
 
 _STATUSES = {"timeout": "timeout", "too_large": "error: content_too_large", "invalid_url": "error: invalid_url"}
 _HTTP = {403: "access_denied", 404: "not_found"}

@@ -33,9 +33,9 @@ def check(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check every citation of a document."""
+    from citeproof.checks.wiring import Wiring
     from citeproof.cli.documents import Options, check_documents, raise_for_errors, singles
-    from citeproof.endpoints import chosen
-    from citeproof.wiring import Wiring
+    from citeproof.judges.choice import chosen
 
     try:
         if output.lower() not in _FORMATS:

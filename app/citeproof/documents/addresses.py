@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from citeproof.documents.blocks import Block
-from citeproof_core import links
+from citeproof_core.text import links
 from citeproof_core.values import Work
 
 _BARE = re.compile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citeproof.documents.entries import YEAR, Entry
-from citeproof_core.words import MONTHS, fold
+from citeproof_core.text.words import MONTHS, fold
 
 _NAME = r"(?:(?:van|von|de|der|den|di|da|del|la|le|al|bin) ){0,2}[^\W\d_a-zß-ÿа-я][\w'’¨´`ˇ˜-]{0,40}"
 _NAMES = rf"{_NAME}(?:(?: (?:of|for|on|the))? {_NAME}){{0,5}}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Literal
 
-from citeproof_core.sentences import Span
+from citeproof_core.text.sentences import Span
 
 Kind = Literal["paragraph", "heading", "item", "cell", "quote", "note", "code"]
 MarkKind = Literal["link", "raised", "note", "code"]

@@ -13,8 +13,8 @@ from citeproof.documents.references import part
 from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File
 from citeproof.documents.wiki import from_html
 from citeproof_core.article.claims import Scope
-from citeproof_core.language import guess_language
 from citeproof_core.ports import Failure
+from citeproof_core.text.language import guess_language
 
 # Words that only say that there is a source. No source has to back them; a named speaker still needs backing.
 _SOURCES = r"(?:[a-z-]+ ){0,3}(?:stud(?:y|ies)|sources?|reports?|analys[ie]s|research|surveys?|estimates|data|experts)"

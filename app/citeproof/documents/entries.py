@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from citeproof.documents.addresses import addresses, work_at
 from citeproof.documents.blocks import Block
-from citeproof_core import links
 from citeproof_core.article import english
 from citeproof_core.article.pages import access_date
+from citeproof_core.text import links
 from citeproof_core.values import Work
 
 SOURCES = r"(?:main |key |data )?sources?|quellen?|fuentes?|fontes?|fonti|bronnen|источники?|来源|來源|资料来源|出典"
@@ -115,9 +115,18 @@ def entry_of(block: Block, position: int, *, is_listed: bool) -> Entry:
     works = [*pages, *(work_at(url) for url, own in ids_of.items() if own)]
     if found and len(pages) <= 1 and len(ids) == len(dict(ids)):  # copies of one work
         urls = tuple(url for work in works for url in work.urls)
-        works = [replace(works[0], urls=urls, title=details or None, accessed=access_date(text), **dict(ids))]
+        works = [
+            replace(
+                works[0],
+                urls=urls,
+                title=details or None,
+                reference=details or None,
+                accessed=access_date(text),
+                **dict(ids),
+            )
+        ]
     if not works and (is_bibliographic(text) or (is_listed and not is_prose(block))):
-        works = [Work(title=details, isbn=links.identifiers(text).get("isbn"))]
+        works = [Work(title=details, reference=details, isbn=links.identifiers(text).get("isbn"))]
     return Entry(text, tuple(works), position, label, block.anchors)
 
 

@@ -17,7 +17,7 @@ from citeproof.documents.entries import (
     is_list_heading,
     label_of,
 )
-from citeproof_core.sentences import ends_sentence
+from citeproof_core.text.sentences import ends_sentence
 
 _LABEL_ALONE = re.compile(r"\[\d{1,4}\]|\d{1,4}\.")
 

@@ -8,8 +8,8 @@ from citeproof.documents.addresses import Address, masked
 from citeproof.documents.blocks import Block
 from citeproof.documents.entries import SOURCES
 from citeproof_core.article import english
-from citeproof_core.sentences import Span, ends_sentence
-from citeproof_core.words import STOP_WORDS
+from citeproof_core.text.sentences import Span, ends_sentence
+from citeproof_core.text.words import STOP_WORDS
 
 NUMBER = re.compile(r"[\[(]?\^?(\d{1,3})[\])]?")
 _POINTER = re.compile(

@@ -16,7 +16,7 @@ from citeproof.documents.linked import NUMBER, marker_spans
 from citeproof.documents.notes import Notes
 from citeproof.documents.numbers import Numbered
 from citeproof.documents.references import Parted
-from citeproof_core.links import host_of, is_on
+from citeproof_core.text.links import host_of, is_on
 from citeproof_core.values import Work
 
 # ChatGPT's own marks, copied without the links that they stood for.
@@ -115,7 +115,8 @@ class Finder:
             label = (
                 number[1] if number else host_of(link.url) if link.is_bare or len(words) > 40 else words.strip("()[] ")
             )
-            work = replace(work_at(link.url), title=entries[0].works[0].title if len(entries) == 1 else None)
+            reference = entries[0].works[0].reference if len(entries) == 1 else None
+            work = replace(work_at(link.url), title=reference, reference=reference)
             start, end = span or (link.start, link.end)
             citation = entries[0].text if entries else words
             yield Marker(start, end, label.removeprefix("www."), citation, (work,), is_prose=not span, leads=not span)

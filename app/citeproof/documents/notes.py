@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from citeproof.documents.entries import YEAR, Entry
-from citeproof_core.words import terms
+from citeproof_core.text.words import terms
 
 _SAME = re.compile(r"\W*(?:ibid|id\.|idem)|\W*(?:see|as|supra) (?:foot)?note (?:no\.? )?(\d+)\W*(?:above\W*)?$", re.I)
 _SHORT = re.compile(

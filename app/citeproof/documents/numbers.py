@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citeproof.documents.blocks import Block
 from citeproof.documents.entries import PLAIN_DIGITS
-from citeproof_core.words import MONTHS, STOP_WORDS
+from citeproof_core.text.words import MONTHS, STOP_WORDS
 
 _LIST = r"\d{1,4}(?: ?(?:[,;，、–—-]|--|, and) ?\d{1,4}){0,60}"
 _PLACE = r", (?:(?:pp?|S|с)\. ?(\d[\d–-]*)|[^\W\d][\w.]{0,12} [\w.()–-]{1,12})"  # with its pages

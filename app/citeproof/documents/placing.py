@@ -12,7 +12,7 @@ from citeproof.documents.entries import SOURCES
 from citeproof.documents.markers import Marker
 from citeproof_core.article import english
 from citeproof_core.article.markup import has_words
-from citeproof_core.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
 
 # Words that only introduce a marker: no source has to back them.
 _CREDIT = re.compile(

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citeproof.documents.blocks import Block
-from citeproof.documents.values import Citation, Document, Spot
+from citeproof.documents.values import Citation, Document, File, Spot
 from citeproof_core.article import dom
 from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.article.flow import Line, read_lines
 from citeproof_core.values import Claim
+from citeproof_proxy.extract.decoding import decode
 
 _SIGNS = re.compile(
     r"""\s(?:id=["']?cite(?:_|&#95;)ref|href=["']?(?:\./[^"'#<>]*)?#cite_note|class=["'][^"'<>]*\bmw-parser-output)"""
@@ -21,6 +22,13 @@ _FURNITURE = frozenset(
 
 def is_wiki_page(html: str) -> bool:
     return bool(_SIGNS.search(html))
+
+
+def wiki_html(file: File) -> str | None:
+    """The file's text, if MediaWiki made it."""
+    if file.data.startswith((b"%PDF", b"PK")) or file.name.lower().endswith((".md", ".markdown")):
+        return None
+    return text if is_wiki_page(text := decode(file.data, file.charset)) else None
 
 
 def from_html(name: str, html: str, scope: Scope, url: str | None) -> Document:

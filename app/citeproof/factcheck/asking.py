@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from citeproof.factcheck.queries import literal
 from citeproof.factcheck.values import Ruling
+from citeproof_core.judges.prompt import Prompt, object_schema
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.judges.reply import answer_with
 from citeproof_core.ports import Failure
-from citeproof_core.prompt import Prompt, object_schema
-from citeproof_core.providers.chat import Chat
-from citeproof_core.reply import answer_with
-from citeproof_core.serial import encodable
+from citeproof_core.text.plain import encodable
 
 MOST_FROM_MEMORY = 65  # percent
 _QUERIES = """\

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from citeproof.files import read_text
-from citeproof.settings import Settings
-from citeproof_core.links import host_of, original_of
+from citeproof.config.files import read_text
+from citeproof.config.settings import Settings
 from citeproof_core.ports import Failure
+from citeproof_core.text.links import host_of, original_of
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 from citeproof.documents.values import Document, Spot
 from citeproof.factcheck.materiality import figures_in
 from citeproof.factcheck.sentences import LONGEST, Statement
-from citeproof_core.prompt import Prompt, object_schema
-from citeproof_core.quotes import locate
-from citeproof_core.sentences import Span
-from citeproof_core.words import terms
+from citeproof_core.evidence.quotes import locate
+from citeproof_core.judges.prompt import Prompt, object_schema
+from citeproof_core.text.sentences import Span
+from citeproof_core.text.words import terms
 
 _PART = 5000  # characters for one call
 _RULES = """\

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from citeproof.checks.wiring import compute
 from citeproof.factcheck import queries
 from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.authority import Authority
@@ -15,15 +16,14 @@ from citeproof.factcheck.search import Found, Search
 from citeproof.factcheck.trail import Trail
 from citeproof.factcheck.values import Fact, Result
 from citeproof.factcheck.weighing import Reading, weigh
-from citeproof.wiring import compute
 from citeproof_core.article.standalone import labelled
-from citeproof_core.language import differ, guess_language
-from citeproof_core.links import host_of
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure, Sources
-from citeproof_core.providers.chat import Chat
+from citeproof_core.text.language import differ, guess_language
+from citeproof_core.text.links import host_of
+from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Finding, Source, Verdict, Work
-from citeproof_core.verifier import Verifier
-from citeproof_core.words import terms
 
 PAGES_A_ROUND = 4
 _AT_ONCE = 24  # claims

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from citeproof_core.links import original_of, same_page
-from citeproof_core.words import terms
+from citeproof_core.text.links import original_of, same_page
+from citeproof_core.text.words import terms
 
 _RUN = 6  # terms in a row
 _CREDIT = re.compile(

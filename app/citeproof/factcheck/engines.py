@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from citeproof.settings import Settings
+from citeproof.config.settings import Settings
 from citeproof_core.ports import Failure, Request, Response
-from citeproof_core.serial import encodable
+from citeproof_core.text.plain import encodable
 
 HITS = 6  # asked for in one search
 _JSON = {"content-type": "application/json"}

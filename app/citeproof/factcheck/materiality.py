@@ -3,10 +3,10 @@
 import re
 
 from citeproof.factcheck.values import Type
-from citeproof_core.dates import find_dates
-from citeproof_core.quantities import quantities_outside
-from citeproof_core.sentences import ends_sentence
-from citeproof_core.words import terms
+from citeproof_core.text.dates import find_dates
+from citeproof_core.text.quantities import quantities_outside
+from citeproof_core.text.sentences import ends_sentence
+from citeproof_core.text.words import terms
 
 FORECAST = re.compile(
     r"\b(?:will|expect(?:ed|s)|project(?:ed|s|ion)|forecasts?|predict(?:ed|s)|set to|on track to)\b", re.I

@@ -3,8 +3,8 @@
 import re
 
 from citeproof.factcheck.materiality import names_in
-from citeproof_core.quantities import find_quantities
-from citeproof_core.words import terms
+from citeproof_core.text.quantities import find_quantities
+from citeproof_core.text.words import terms
 
 _LONGEST = 380  # characters; Tavily takes 400
 _SPEAKER = re.compile(r"[Aa]ccording to (?:the )?((?:[A-Z][\w&.-]* ?)+)")

@@ -8,16 +8,16 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from citeproof.config.files import read_text
+from citeproof.config.settings import Settings
 from citeproof.factcheck.engines import HITS, Engine, Hit, cause_of, engines_of, listed
-from citeproof.files import read_text
-from citeproof.settings import Settings
-from citeproof_core import serial
+from citeproof_core.judges.providers.errors import quotable, read_error
+from citeproof_core.judges.providers.throttle import Throttle
+from citeproof_core.pipeline.single_flight import SingleFlight
 from citeproof_core.ports import Failure, Response
-from citeproof_core.providers.errors import quotable, read_error
-from citeproof_core.providers.throttle import Throttle
-from citeproof_core.shared import Shared
-from citeproof_proxy.cache import Cache, key_for
-from citeproof_proxy.transport import HttpTransport
+from citeproof_core.text import serial
+from citeproof_proxy.net.transport import HttpTransport
+from citeproof_proxy.sources.cache import Cache, key_for
 
 SECONDS = 15  # for one search
 _KEEP, _REST, _LONGEST_WAIT, _TRIES = 3600, 60, 20, 3
@@ -45,7 +45,7 @@ class Search:
         self._transport, self._cache = transport, cache
         self._throttles = {engine.id: Throttle(engine.at_once) for engine in self.engines}
         self._resting: dict[str, tuple[float, Failure]] = {}
-        self._running = Shared[list[Hit]](keep=lambda _: False)
+        self._running = SingleFlight[list[Hit]](keep=lambda _: False)
 
     @property
     def warning(self) -> str:

@@ -7,20 +7,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citeproof.checks.wiring import compute
 from citeproof.documents.values import Document
 from citeproof.factcheck import by_model
 from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.materiality import figures_in, names_in, signals_of, type_of
 from citeproof.factcheck.sentences import Statement, by_rules, sentences_of
 from citeproof.factcheck.values import Fact, Selection, normalised
-from citeproof.reuse import KEEP
-from citeproof.wiring import compute
+from citeproof.judges.cached import KEEP
+from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.ports import Failure
-from citeproof_core.providers.chat import Chat
-from citeproof_core.quantities import find_quantities
-from citeproof_core.sentences import Span
-from citeproof_core.words import terms
-from citeproof_proxy.cache import Cache, key_for
+from citeproof_core.text.quantities import find_quantities
+from citeproof_core.text.sentences import Span
+from citeproof_core.text.words import terms
+from citeproof_proxy.sources.cache import Cache, key_for
 
 DEFAULT_CAP = 50
 MOST_PARTS = 200  # that a model reads; the rules read the rest

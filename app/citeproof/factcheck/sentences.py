@@ -13,9 +13,9 @@ from citeproof.documents.values import Document, Spot
 from citeproof.factcheck.materiality import FORECAST, figures_in, names_in
 from citeproof_core.article import english
 from citeproof_core.article.standalone import labelled
-from citeproof_core.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.text.words import terms
 from citeproof_core.values import Claim
-from citeproof_core.words import terms
 
 LONGEST = 1000  # characters of a statement
 _JOINT = re.compile(r"; |；|,? (?:and|but|while|whereas) ")

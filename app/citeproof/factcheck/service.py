@@ -1,18 +1,18 @@
 """Builds a fact check's parts, for every front end."""
 
-from citeproof.documents.checking import Retrieval, verifier_for
+from citeproof.checks.checked import Retrieval, verifier_for
+from citeproof.checks.wiring import Wiring, compute
 from citeproof.documents.values import Document
-from citeproof.endpoints import Choice
 from citeproof.factcheck.authority import Authority
 from citeproof.factcheck.checker import Checker
 from citeproof.factcheck.copies import Original
 from citeproof.factcheck.search import Search
 from citeproof.factcheck.selection import select
 from citeproof.factcheck.values import Report, Result, Selection, now
-from citeproof.reuse import Remembering
-from citeproof.wiring import Wiring, compute
-from citeproof_core.fallback import FallbackJudge
-from citeproof_core.providers.chat import Chat
+from citeproof.judges.cached import Remembering
+from citeproof.judges.choice import Choice
+from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.judges.providers.chat import Chat
 
 
 class FactChecks:

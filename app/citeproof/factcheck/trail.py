@@ -8,8 +8,8 @@ from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.search import Found
 from citeproof.factcheck.values import Evidence, Fact, Result, now
 from citeproof.factcheck.weighing import Reading, Weighed, weigh
+from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.ports import Failure
-from citeproof_core.providers.catalogue import LOCAL
 from citeproof_core.values import Finding
 
 _ORDER = ("contradicts", "corrects", "supports", "related", "failed", "silent")

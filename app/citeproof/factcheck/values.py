@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from citeproof.documents.values import Spot
-from citeproof_core.verifier import LONGEST_CLAIM
+from citeproof_core.pipeline.verifier import LONGEST_CLAIM
 
 FORMAT = 1
 MOST_CLAIMS = 1000  # in one run or request

@@ -14,7 +14,7 @@ from citeproof.factcheck.authority import UNRATED, Tier
 from citeproof.factcheck.engines import Hit
 from citeproof.factcheck.materiality import figures_in, signals_of
 from citeproof.factcheck.values import Ruling, Stance
-from citeproof_core.links import site_of
+from citeproof_core.text.links import site_of
 from citeproof_core.values import Finding, Source, Status, Verdict
 
 AGAINST = ("contradicts", "corrects")

@@ -9,13 +9,13 @@ from typing import Any
 from rich.text import Text
 
 from citeproof.api import results_of
-from citeproof.documents.checking import Checked
+from citeproof.checks.checked import Checked
 from citeproof.reports.formats import for_terminal
 from citeproof.reports.markdown import markdown_text
+from citeproof.reports.results import VerificationResult
 from citeproof.reports.table import line
-from citeproof.results import VerificationResult
+from citeproof_core.text.plain import one_line
 from citeproof_core.values import Finding, Verdict
-from citeproof_core.wikitext import one_line
 
 FORMAT = 1
 _MARKS = dict(zip(Verdict, "+!X?-E", strict=True))

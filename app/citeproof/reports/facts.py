@@ -9,7 +9,7 @@ from rich.text import Text
 
 from citeproof.factcheck.values import Evidence, Report, Result
 from citeproof.reports.markdown import markdown_text
-from citeproof_core.wikitext import one_line
+from citeproof_core.text.plain import one_line
 
 FAILED = "Could not check"
 STANCES = {

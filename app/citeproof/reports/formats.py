@@ -7,16 +7,16 @@ from dataclasses import asdict
 
 from rich.text import Text
 
-from citeproof.documents.checking import Checked
+from citeproof.checks.checked import Checked
+from citeproof.config.gadget_files import MESSAGES
+from citeproof.reports.results import explanation_of, notices_of
 from citeproof.reports.rows import COLUMNS, Rows
 from citeproof.reports.table import line
-from citeproof.results import explanation_of, notices_of
-from citeproof.wikis import Revision
-from citeproof_core.messages import Messages
-from citeproof_core.report import SIGNS, Report, counted, labels_of, verdict_name
+from citeproof.wiki.site import Revision
+from citeproof_core.reports.messages import Messages
+from citeproof_core.reports.talk_page import SIGNS, Report, counted, labels_of, verdict_name
+from citeproof_core.text.plain import one_line
 from citeproof_core.values import Finding, Verdict
-from citeproof_core.wikitext import one_line
-from citeproof_gadget.scripts import messages
 
 JSON_FORMAT = 1
 _COLOURS = {Verdict.SUPPORTED: "green", Verdict.PARTIAL: "yellow", Verdict.NOT_SUPPORTED: "red"}
@@ -45,7 +45,7 @@ def as_json(revision: Revision, findings: Sequence[Finding]) -> str:
 
 
 def as_wikitext(revision: Revision, checked: Checked, *, everything: bool) -> str:
-    say = Messages(messages(), revision.language)
+    say = Messages(MESSAGES, revision.language)
     templates = revision.wiki == "enwiki"
     listed = [finding for entry in checked.entries() if (finding := checked.standing(entry))]
     return (
@@ -64,7 +64,7 @@ def as_csv(rows: Rows, findings: Sequence[Finding]) -> str:
 
 def for_terminal(findings: Sequence[Finding], places: Mapping[str | None, str] = {}) -> Iterator[Text]:
     """`places` gives the line or page of a document's markers."""
-    say = Messages(messages(), "en")
+    say = Messages(MESSAGES, "en")
     for finding in findings:
         head = f"{SIGNS[finding.verdict]} {labels_of(finding)}{' together' * bool(finding.together)} "
         title = (one_line(head + verdict_name(finding, say)), f"bold {_COLOURS.get(finding.verdict, '')}")

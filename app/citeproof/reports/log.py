@@ -4,12 +4,12 @@ import asyncio
 import os
 from collections.abc import Iterable
 
-from citeproof.labelled import LABELS, Record, label_of
+from citeproof.evaluation.labelled import LABELS, Record, label_of
 from citeproof.reports.vocabulary import wording
-from citeproof.store import Store
-from citeproof.wikis import Revision
-from citeproof_core.logged import logged_fields
+from citeproof.store.database import Store
+from citeproof.wiki.site import Revision
 from citeproof_core.ports import Failure, Sources
+from citeproof_core.reports.check_log import logged_fields
 from citeproof_core.values import Finding, Verdict, Work
 
 

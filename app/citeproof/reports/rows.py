@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citeproof.reports.vocabulary import severity_tier, wording
-from citeproof.wikis import Revision
+from citeproof.wiki.site import Revision
 from citeproof_core.causes import CAUSES
-from citeproof_core.prompt import PROMPT_VERSION
-from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.judges.prompt import PROMPT_VERSION
+from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.values import Claim, Finding
 
 COLUMNS = """page_title page_id revision_id permalink citation_number ref_name is_collective group_id claim_text

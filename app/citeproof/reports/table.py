@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-from citeproof.files import explained
+from citeproof.config.files import explained
 from citeproof.reports.rows import Row
 from citeproof_core.ports import Failure
-from citeproof_proxy.decoding import encoding_of
+from citeproof_proxy.extract.decoding import encoding_of
 
 _FORMULA = re.compile(r"'*\s*[=+@-]|'*[\t\r]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")

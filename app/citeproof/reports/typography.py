@@ -24,9 +24,8 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
-from citeproof_core.links import is_url
-from citeproof_core.serial import encodable
-from citeproof_core.wikitext import one_line
+from citeproof_core.text.links import is_url
+from citeproof_core.text.plain import encodable, one_line
 
 REGULAR, BOLD = "FiraGO", "FiraGO-Bold"
 _EASTERN = {"HeiseiKakuGo-W5": "cp932", "STSong-Light": "gbk", "HYGothic-Medium": "cp949"}  # with what each covers

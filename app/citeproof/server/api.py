@@ -11,12 +11,12 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from citeproof import __version__
+from citeproof.checks.wiring import Wiring, compute
+from citeproof.config.validation import problems
 from citeproof.reports.vocabulary import wording
 from citeproof.server.limits import RateLimit, client_of
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
-from citeproof.validation import problems
-from citeproof.wiring import Wiring, compute
-from citeproof_core.links import host_of, is_url
+from citeproof_core.text.links import host_of, is_url
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
 from citeproof_proxy.extract.walls import screen_given
 

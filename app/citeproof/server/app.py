@@ -10,25 +10,25 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from citeproof import __version__
-from citeproof.compat.twosee import twosee_routes
+from citeproof.checks.wiring import Wiring
+from citeproof.config.validation import problems
 from citeproof.factcheck.service import FactChecks
-from citeproof.pages import render
+from citeproof.reports.html import render
 from citeproof.server.api import api_routes
 from citeproof.server.documents import document_routes
 from citeproof.server.finder import finder_routes
 from citeproof.server.gadget import gadget_routes
 from citeproof.server.limits import Capped, RateLimit, Rationed
 from citeproof.server.log import log_routes
-from citeproof.server.runtimes import RuntimeStore
+from citeproof.server.twosee import twosee_routes
 from citeproof.server.web.citations import Citations
 from citeproof.server.web.facts import Facts
 from citeproof.server.web.routes import WebPage
-from citeproof.validation import problems
-from citeproof.wiring import Wiring
+from citeproof.setup.runtimes import RuntimeStore
 from citeproof_core.ports import Failure
-from citeproof_proxy.access import UPLOAD_PATH, Access
-from citeproof_proxy.relay import relay_routes
-from citeproof_proxy.routes import source_routes
+from citeproof_proxy.http.access import UPLOAD_PATH, Access
+from citeproof_proxy.http.relay import relay_routes
+from citeproof_proxy.http.routes import source_routes
 
 _UPLOADS = (UPLOAD_PATH, "/verify/document", "/runs", "/api/extract-claims", "/api/export-report")
 _DETAILED = ("/verify/", "/runs")

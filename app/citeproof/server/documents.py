@@ -9,14 +9,14 @@ from pydantic import BaseModel, Field
 
 from citeproof import __version__
 from citeproof.api import check_claim, noticed
-from citeproof.documents.checking import Checked, verifier_for
-from citeproof.endpoints import for_model
+from citeproof.checks.checked import Checked, verifier_for
+from citeproof.checks.wiring import Wiring
+from citeproof.judges.choice import for_model
 from citeproof.reports.documents import Report, record
-from citeproof.results import SourceContent
+from citeproof.reports.results import SourceContent
 from citeproof.server.uploads import Submission, described, submitted
-from citeproof.wiring import Wiring
+from citeproof_core.pipeline.verifier import LONGEST_CLAIM
 from citeproof_core.values import Verdict
-from citeproof_core.verifier import LONGEST_CLAIM
 
 
 class DocumentQuestion(Submission):

@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from citeproof.endpoints import Choice
+from citeproof.checks.wiring import compute
 from citeproof.factcheck.copies import Original
 from citeproof.factcheck.materiality import type_of
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.factcheck.weighing import AGAINST
-from citeproof.wiring import compute
-from citeproof_core.links import same_page
+from citeproof.judges.choice import Choice
+from citeproof_core.pipeline.verifier import LONGEST_CLAIM
+from citeproof_core.text.links import same_page
+from citeproof_core.text.words import terms
 from citeproof_core.values import Lead, Leads
-from citeproof_core.verifier import LONGEST_CLAIM
-from citeproof_core.words import terms
 
 
 class Sought(BaseModel):

@@ -8,15 +8,15 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, JSONResponse, Response
 
 from citeproof import __version__
-from citeproof.server.runtimes import RuntimeStore
-from citeproof.wiring import Wiring
-from citeproof_core import serial
+from citeproof.checks.wiring import Wiring
+from citeproof.config import gadget_files
+from citeproof.config.gadget_files import PRECOMPILED
+from citeproof.setup.runtimes import RuntimeStore
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.pipeline.verifier import LONGEST_CLAIM
 from citeproof_core.ports import Failure
-from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.text import serial
 from citeproof_core.values import Claim, Excerpt
-from citeproof_core.verifier import LONGEST_CLAIM
-from citeproof_gadget import scripts
-from citeproof_gadget.runtimes import PRECOMPILED
 
 _TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
 _MOST_EVIDENCE = 100_000
@@ -37,7 +37,7 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
         endpoint = wiring.endpoint
         return {
             "version": __version__,
-            "build": scripts.build_id(),
+            "build": gadget_files.BUILD,
             "provider": endpoint.provider.id if endpoint else LOCAL,
             "model": endpoint.model if endpoint else None,
             "local": wiring.local_judge.stage,
@@ -74,8 +74,8 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
             path, headers=keep, media_type=_TYPES.get(PurePath(name).suffix, "application/octet-stream")
         )
 
-    @router.get(f"/{scripts.BUNDLE}")
+    @router.get(f"/{gadget_files.BUNDLE}")
     async def bundle() -> Response:
-        return Response(scripts.bundle(), media_type="text/javascript")
+        return Response(gadget_files.bundle(), media_type="text/javascript")
 
     return router

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from citeproof.store import Store
+from citeproof.store.database import Store
+from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.ports import Failure, Request, Response, Transport
-from citeproof_core.providers.catalogue import Endpoint
 
 _WINDOW = 60  # seconds
 _BOUNDS = re.compile(r'(?<!\\)"(?:max_tokens|max_completion_tokens|maxOutputTokens|num_predict)": ([^,}]*)')

@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
-from citeproof.store import Store
+from citeproof.store.database import Store
 from citeproof_core.ports import Failure
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from citeproof.reports.spread import spread
+from citeproof.reports.percentiles import percentiles
 
 OUTCOMES = ("ok", "source_unavailable", "upstream_error", "rate_limited", "rejected")
 _WINDOWS = {"15m": 15, "1h": 60, "24h": 1440}
@@ -96,7 +96,7 @@ def _summary(buckets: Iterable[_Bucket]) -> dict[str, Any]:
     return {
         "requests": sum(found["outcomes"].values()),
         **found,
-        "latency_ms": {"n": len(latencies), **spread(latencies)},
+        "latency_ms": {"n": len(latencies), **percentiles(latencies)},
     }
 
 

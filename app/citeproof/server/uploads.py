@@ -9,14 +9,15 @@ from fastapi import HTTPException, Request, Response
 from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import UploadFile
 
-from citeproof.documents.inputs import get_file, read_document
+from citeproof.checks.inputs import get_file
+from citeproof.checks.wiring import Wiring
+from citeproof.config.validation import problems
+from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document, File
-from citeproof.validation import problems
-from citeproof.wiring import Wiring
-from citeproof_core.links import is_url
 from citeproof_core.ports import Failure
-from citeproof_core.wikitext import one_line
-from citeproof_proxy.access import LARGEST_UPLOAD
+from citeproof_core.text.links import is_url
+from citeproof_core.text.plain import one_line
+from citeproof_proxy.http.access import LARGEST_UPLOAD
 
 _STATUSES = {"no_file": 404, "too_large": 413, "private_address": 403, "host_not_allowed": 403}
 

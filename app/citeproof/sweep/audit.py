@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from citeproof.files import writing
+from citeproof.config.files import writing
 from citeproof.reports.markdown import markdown_table, markdown_text
-from citeproof.reports.spread import spread
+from citeproof.reports.percentiles import percentiles
 from citeproof.reports.table import Table, beside, line
 from citeproof.sweep.checks import Check, own_failures, run_checks
 from citeproof.sweep.tally import Tally
@@ -67,8 +67,8 @@ def _summary(path: Path, status: str, checks: Sequence[Check], tally: Tally) -> 
         "leadDemoted": counts["sample:lead_demoted"],
         "uncitedRows": of["uncitedConfidences"].total(),
         "uncitedUnanswered": len(of["uncitedErrors"]),
-        "tokensIn": spread(tally.tokens),
-        "rowsPerArticle": spread(of["articles"].values()),
+        "tokensIn": percentiles(tally.tokens),
+        "rowsPerArticle": percentiles(of["articles"].values()),
     }
     return {
         "format": 1,

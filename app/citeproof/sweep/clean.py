@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from citeproof.files import writing
+from citeproof.config.files import writing
 from citeproof.reports.rows import Row
 from citeproof.reports.table import Table, is_true, line
 from citeproof.reports.vocabulary import NOT, PARTIAL, SUPPORTED, UNAVAILABLE
-from citeproof_core.links import is_on, original_of
 from citeproof_core.ports import Failure
+from citeproof_core.text.links import is_on, original_of
 
 TIERS = ("flagged", "not-supported", "contradiction", "verified-contradiction")
 # What these sites show a visitor is not in the text that can be fetched.

@@ -9,10 +9,10 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from citeproof.articles import claims_of
-from citeproof.wikis import Revision
+from citeproof.checks.articles import claims_of
+from citeproof.wiki.site import Revision
+from citeproof_core.judges.providers.catalogue import LOCAL_CAPACITY
 from citeproof_core.ports import Failure
-from citeproof_core.providers.catalogue import LOCAL_CAPACITY
 from citeproof_core.values import Claim, Excerpt, Judgement
 
 
@@ -65,6 +65,6 @@ async def _judge(model: str | None, claim: Claim, evidence: Sequence[Excerpt]) -
 
 @functools.cache
 def _local_judge(model: str | None) -> Any:
-    from citeproof.local.judge import LocalJudge
+    from citeproof.judges.embedded.judge import LocalJudge
 
     return LocalJudge(model)

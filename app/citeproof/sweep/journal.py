@@ -6,7 +6,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from citeproof.files import explained
+from citeproof.config.files import explained
 from citeproof.reports.rows import COLUMNS, Row
 from citeproof.reports.table import Table, line
 from citeproof_core.ports import Failure

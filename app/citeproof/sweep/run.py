@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
-from citeproof.articles import claims_of
+from citeproof.checks.articles import claims_of
+from citeproof.checks.wiring import compute
 from citeproof.reports.rows import Row, Rows
 from citeproof.sweep.journal import Journal
-from citeproof.wikis import Revision, Wiki
-from citeproof.wiring import compute
+from citeproof.wiki.site import Revision, Wiki
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure, Judge, Sources
 from citeproof_core.values import Claim, Excerpt, Finding, Judgement, Source, Verdict, Work
-from citeproof_core.verifier import Verifier
 
 _HOPELESS = frozenset({"out_of_credit", "bad_key", "unknown_model", "no_model", "host_not_allowed", "cluster"})
 _TRANSIENT = frozenset({"unreachable", "timeout", "rate_limited", "provider_down", "rejected"})

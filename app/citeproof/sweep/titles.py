@@ -3,10 +3,10 @@
 from itertools import islice
 from pathlib import Path
 
-from citeproof.files import read_text
-from citeproof.mediawiki import connect, explained
-from citeproof.settings import Settings
-from citeproof.wikis import Address
+from citeproof.config.files import read_text
+from citeproof.config.settings import Settings
+from citeproof.wiki.session import connect, explained
+from citeproof.wiki.site import Address
 
 CRITERIA = {
     "failed-verification": "Failed verification",

@@ -14,8 +14,8 @@ from citeproof_core.article.pages import tag_pages
 from citeproof_core.article.segments import Segment, segments
 from citeproof_core.article.setting import Settings
 from citeproof_core.article.standalone import Subject, complete_fragment, resolve_pronoun
-from citeproof_core.language import guess_language
-from citeproof_core.sentences import Span, sentence_spans
+from citeproof_core.text.language import guess_language
+from citeproof_core.text.sentences import Span, sentence_spans
 from citeproof_core.values import Claim
 
 Scope = Literal["paragraph", "sentence"]

@@ -7,7 +7,7 @@ from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import find_pages
 from citeproof_core.article.works import Cited, read_works
-from citeproof_core.sentences import ends_sentence
+from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.values import Work
 
 _BODIES = frozenset({"reference-text", "mw-reference-text"})

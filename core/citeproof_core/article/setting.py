@@ -7,7 +7,7 @@ from citeproof_core.article.dom import Node
 from citeproof_core.article.flow import Line, is_attribution
 from citeproof_core.article.standalone import Subject, labelled, resolve_pronoun
 from citeproof_core.article.tables import Table
-from citeproof_core.sentences import ends_sentence, sentences
+from citeproof_core.text.sentences import ends_sentence, sentences
 
 _LISTS = ("ul", "ol", "dl")
 _SPEECH = re.compile(

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl
 
-from citeproof_core import links
 from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import access_date, find_pages, publication_date
+from citeproof_core.text import links
 from citeproof_core.values import Work
 
 _TEMPLATES = frozenset({"citation", "ouvrage"})

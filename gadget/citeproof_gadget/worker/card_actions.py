@@ -6,12 +6,12 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from citeproof_core import serial
-from citeproof_core.passages import passage_at
+from citeproof_core.evidence.passages import passage_at
 from citeproof_core.ports import Failure
-from citeproof_core.report import comment_on
+from citeproof_core.reports.talk_page import comment_on
+from citeproof_core.reports.wikitext import cite_web, failed_verification
+from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source
-from citeproof_core.wikitext import cite_web, failed_verification
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.screen import Screen
 

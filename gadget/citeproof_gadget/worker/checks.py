@@ -7,11 +7,11 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from citeproof_core import serial
-from citeproof_core.logged import logged_fields
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
+from citeproof_core.reports.check_log import logged_fields
+from citeproof_core.text import serial
 from citeproof_core.values import Finding, Passage, Source, Verdict
-from citeproof_core.verifier import Verifier
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy

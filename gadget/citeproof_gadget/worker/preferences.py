@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from citeproof_core.providers.catalogue import LOCAL, PROVIDERS
+from citeproof_core.judges.providers.catalogue import LOCAL, PROVIDERS
 
 STORAGE_KEY = "citeproof-settings"
 FORMAT = 1

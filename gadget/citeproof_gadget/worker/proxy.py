@@ -5,14 +5,21 @@ from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from citeproof_core import serial
-from citeproof_core.fallback import FallbackJudge
+from citeproof_core.judges.chat_judge import ChatJudge
+from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.judges.providers.catalogue import (
+    LOCAL,
+    LOCAL_CAPACITY,
+    PROVIDERS,
+    Endpoint,
+    endpoint,
+    find_provider,
+)
+from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.judges.providers.errors import read_error
+from citeproof_core.judges.reply import is_shallow
 from citeproof_core.ports import Failure, Judge, Request, Response
-from citeproof_core.providers.catalogue import LOCAL, LOCAL_CAPACITY, PROVIDERS, Endpoint, endpoint, find_provider
-from citeproof_core.providers.chat import Chat
-from citeproof_core.providers.errors import read_error
-from citeproof_core.providers.judge import ChatJudge
-from citeproof_core.reply import is_shallow
+from citeproof_core.text import serial
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
 from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.preferences import Preferences

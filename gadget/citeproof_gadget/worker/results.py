@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 
-from citeproof_core import serial
 from citeproof_core.causes import PASSING
+from citeproof_core.pipeline.ledger import standing
+from citeproof_core.pipeline.verifier import joined
+from citeproof_core.text import serial
 from citeproof_core.values import Claim, Finding, Leads, Passage, Verdict
-from citeproof_core.verdict import standing
-from citeproof_core.verifier import joined
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
 _NO_CLAIM = Claim("", "")

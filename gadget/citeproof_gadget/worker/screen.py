@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from citeproof_core.ports import Failure
-from citeproof_core.report import comment_on, labels_of, verdict_name
+from citeproof_core.reports.talk_page import comment_on, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.checks import Checks

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from citeproof_core import serial
 from citeproof_core.article.claims import extract_claims
-from citeproof_core.links import proxy_address
-from citeproof_core.messages import Messages
 from citeproof_core.ports import Failure
-from citeproof_core.report import Report, labels_of, verdict_name
+from citeproof_core.reports.messages import Messages
+from citeproof_core.reports.talk_page import Report, labels_of, verdict_name
+from citeproof_core.text import serial
+from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions

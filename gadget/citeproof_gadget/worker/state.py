@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from citeproof_core.messages import Messages
-from citeproof_core.report import WORST_FIRST
+from citeproof_core.reports.messages import Messages
+from citeproof_core.reports.talk_page import WORST_FIRST
 from citeproof_core.values import Passage, Verdict
 from citeproof_gadget.worker.browser import Article
 from citeproof_gadget.worker.preferences import Preferences

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from citeproof_core.values import Source
-from citeproof_proxy.decoding import decode
 from citeproof_proxy.extract import Extracted, walls
+from citeproof_proxy.extract.decoding import decode
 from citeproof_proxy.extract.html import read_html
 from citeproof_proxy.extract.jats import read_jats
 from citeproof_proxy.extract.pdf import read_pdf

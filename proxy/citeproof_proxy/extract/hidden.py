@@ -7,7 +7,7 @@ from contextlib import suppress
 from html import unescape
 from typing import Any
 
-from citeproof_core.serial import encodable
+from citeproof_core.text.plain import encodable
 from citeproof_proxy.extract.elements import FURNITURE, Element
 
 _RATING = re.compile(

@@ -10,7 +10,7 @@ import lxml.html
 import trafilatura
 from lxml import etree
 
-from citeproof_core import links
+from citeproof_core.text import links
 from citeproof_core.values import Source
 from citeproof_proxy.extract import Extracted, walls
 from citeproof_proxy.extract.elements import FURNITURE, Element, lines_of, text_of

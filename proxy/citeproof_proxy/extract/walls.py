@@ -8,7 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 
-from citeproof_core.sentences import ends_sentence, sentences
+from citeproof_core.text.sentences import ends_sentence, sentences
 from citeproof_core.values import Source
 from citeproof_proxy.extract import phrases
 

@@ -18,7 +18,7 @@ from citeproof.documents.formats.word import read_word
 from citeproof.documents.values import MOST_CHARACTERS, File
 from citeproof.documents.wiki import is_wiki_page
 from citeproof_core.ports import Failure
-from citeproof_proxy.decoding import decode
+from citeproof_proxy.extract.decoding import decode
 
 _PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+<(?:!doctype html|html|head|body)[\s>]", re.I | re.S)
 _TAGS = re.compile(r"\s*<(?:p|div|article|main|section|h1|h2|meta|title|table|ul|ol)[\s>]", re.I)

@@ -5,14 +5,14 @@ from collections.abc import AsyncGenerator, Collection, Iterable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
 
-from citeproof.documents.checking import Checked, key_of, verifier_for
-from citeproof.pages.citations import LOOKS, entry_of, written
-from citeproof.pages.sheet import Entry, Look
+from citeproof.checks.checked import Checked, key_of, verifier_for
+from citeproof.checks.wiring import Wiring, compute
 from citeproof.reports.documents import Report
+from citeproof.reports.html.citations import LOOKS, entry_of, written
+from citeproof.reports.html.sheet import Entry, Look
 from citeproof.server.web.modes import judge_of
 from citeproof.server.web.runs import Run
-from citeproof.wiring import Wiring, compute
-from citeproof_core import serial
+from citeproof_core.text import serial
 from citeproof_core.values import Finding
 
 

@@ -3,15 +3,15 @@
 from collections.abc import AsyncGenerator, Collection, Iterable, Mapping
 from contextlib import aclosing
 
+from citeproof.checks.wiring import compute
 from citeproof.factcheck.selection import DEFAULT_CAP
 from citeproof.factcheck.service import FactChecks, report_of
 from citeproof.factcheck.values import Fact, Report, Result, Selection
-from citeproof.pages.facts import LOOKS, entries_of, written
-from citeproof.pages.sheet import Entry, Look
 from citeproof.reports.facts import file_name
+from citeproof.reports.html.facts import LOOKS, entries_of, written
+from citeproof.reports.html.sheet import Entry, Look
 from citeproof.server.web.modes import PLAN, judge_of
 from citeproof.server.web.runs import Run
-from citeproof.wiring import compute
 
 
 class Facts:

@@ -3,10 +3,10 @@
 from collections.abc import AsyncGenerator, Collection, Mapping
 from typing import Protocol
 
-from citeproof.endpoints import Choice, offered
-from citeproof.pages.sheet import Entry, Look
+from citeproof.checks.wiring import Wiring
+from citeproof.judges.choice import Choice, offered
+from citeproof.reports.html.sheet import Entry, Look
 from citeproof.server.web.runs import Run
-from citeproof.wiring import Wiring
 from citeproof_core.ports import Failure
 
 PLAN = "plan"  # the key of a result that adds entries, so that the page must be drawn again

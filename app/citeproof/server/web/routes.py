@@ -9,18 +9,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
-from citeproof.documents.checking import Retrieval
+from citeproof.checks.checked import Retrieval
+from citeproof.checks.wiring import Wiring
 from citeproof.documents.values import SUFFIXES
-from citeproof.endpoints import offered
-from citeproof.keys import check_keys
-from citeproof.pages import macro, render
-from citeproof.pages.sheet import sheet
+from citeproof.judges.choice import offered
+from citeproof.reports.html import macro, render
+from citeproof.reports.html.sheet import sheet
 from citeproof.server.uploads import Submission, attachment, submitted
 from citeproof.server.web.modes import PLAN, Mode
 from citeproof.server.web.runs import Run, Runs
 from citeproof.server.web.worker import Worker
-from citeproof.wiring import Wiring
-from citeproof_proxy.access import LARGEST_UPLOAD
+from citeproof.setup.keys import check_keys
+from citeproof_proxy.http.access import LARGEST_UPLOAD
 
 _COOKIE = "citeproof_owner"
 _PRIVATE = {"cache-control": "no-store", "x-frame-options": "DENY"}

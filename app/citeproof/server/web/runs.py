@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from citeproof.documents.values import Document
-from citeproof.store import Store
-from citeproof_core import serial
+from citeproof.store.database import Store
 from citeproof_core.ports import Failure
+from citeproof_core.text import serial
+from citeproof_core.text.plain import encodable
 
 MOST_RUNS = 200  # of one owner
 _COLUMNS = "id, mode, name, created, state, problem, options"
@@ -47,7 +48,7 @@ class Runs:
     def create(self, owner: str, mode: str, document: Document, options: dict[str, Any]) -> str:
         run_id = secrets.token_urlsafe(12)
         name = document.title if document.name == "Pasted text" and document.title else document.name
-        saved = [serial.encodable(each) for each in (name, serial.dumps(document))]
+        saved = [encodable(each) for each in (name, serial.dumps(document))]
         with self._store.database() as database:
             if database.execute("SELECT COUNT(*) FROM runs WHERE owner = ?", [owner]).fetchone()[0] >= MOST_RUNS:
                 raise Failure("too_many", f"You have {MOST_RUNS} runs, which is the limit. Delete one first.")
@@ -97,7 +98,7 @@ class Runs:
     def save(self, run_id: str, key: str, value: str) -> None:
         with self._store.database() as database:
             query = "INSERT OR REPLACE INTO results (run, key, value) SELECT id, ?, ? FROM runs WHERE id = ?"
-            database.execute(query, [key, serial.encodable(value), run_id])
+            database.execute(query, [key, encodable(value), run_id])
 
     def move(self, run_id: str, before: tuple[str, ...], state: str, problem: str | None = None) -> None:
         """Change the state, if it is one of `before`."""

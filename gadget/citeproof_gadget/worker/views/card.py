@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from citeproof_core.providers.catalogue import LOCAL
-from citeproof_core.report import FAILED, comment_on, labels_of, verdict_name
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.reports.talk_page import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State

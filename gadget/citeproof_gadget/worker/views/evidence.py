@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from citeproof_core.links import host_of, wayback_parts
-from citeproof_core.messages import Messages
-from citeproof_core.providers.catalogue import LOCAL
+from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.reports.messages import Messages
+from citeproof_core.text.links import host_of, wayback_parts
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import Html, element, link, small, text_input

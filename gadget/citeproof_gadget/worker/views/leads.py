@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from citeproof_core.links import host_of
+from citeproof_core.reports.wikitext import cite_web
+from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
-from citeproof_core.wikitext import cite_web
 from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import deep_link

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from citeproof_core.report import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
+from citeproof_core.reports.talk_page import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Finding, Verdict
 from citeproof_gadget.worker.checks import Checks
 from citeproof_gadget.worker.state import State

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from citeproof_core.links import proxy_address
-from citeproof_core.providers.catalogue import LOCAL, PROVIDERS, Provider
+from citeproof_core.judges.providers.catalogue import LOCAL, PROVIDERS, Provider
+from citeproof_core.text.links import proxy_address
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import (

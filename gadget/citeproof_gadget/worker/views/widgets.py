@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from citeproof_core.links import is_url
+from citeproof_core.text.links import is_url
 
 _VOID = frozenset({"input"})
 

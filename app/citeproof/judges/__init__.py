@@ -1,0 +1,1 @@
+"""The choice of judge, the cache of its answers, and the embedded judge."""

@@ -1,0 +1,74 @@
+"""Works out, and saves, the wiki pages that install the gadget for one user."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from citeproof.config import gadget_files
+from citeproof.config.settings import Settings
+from citeproof.wiki.session import connect, explained
+
+_SUMMARY = "Install citeproof, a citation checker"
+_LOGIN_ADVICE = "On Wikipedia, log in as Name@bot with a password from Special:BotPasswords; or use --print."
+_SAVE_ADVICE = (
+    "A bot password needs the grants “Edit your user CSS/JSON/JavaScript” and “Create, edit, and move pages”."
+)
+_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|//[^\n]*|/\*.*?\*/""", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Edit:
+    title: str
+    text: str
+    append: bool = False
+
+
+def copy_edits(user: str, proxy: str) -> list[Edit]:
+    """The user's own copy of the gadget, in the order to save it: nothing is loaded before it exists."""
+    bundle = user_page(user, gadget_files.BUNDLE)
+    loader = gadget_files.loader(proxy=proxy, bundle_page=bundle)
+    return [Edit(bundle, gadget_files.bundle()), Edit(user_page(user, gadget_files.LOADER), loader)]
+
+
+def import_edit(user: str, maintainer: str) -> Edit:
+    """The line by which the user loads the maintainer's copy."""
+    title = json.dumps(user_page(maintainer, gadget_files.LOADER), ensure_ascii=False)[1:-1].replace("'", "\\'")
+    return Edit(user_page(user, "common.js"), f"importScript('{title}');", append=True)
+
+
+def user_page(user: str, page: str) -> str:
+    name = re.sub(r"(?i)^user:|@.*", "", user).replace("_", " ").strip()  # a bot password logs in as Name@bot
+    return f"User:{name[:1].upper()}{name[1:]}/{page}"
+
+
+class Wiki:
+    def __init__(self, address: str, user: str, password: str, settings: Settings) -> None:
+        self._site = connect(address, settings, for_login=True)
+        with explained("log in", _LOGIN_ADVICE):
+            self._site.login(user, password)
+        self.user: str = self._site.username
+
+    def has(self, title: str) -> bool:
+        with explained(f"read {title}"):
+            return bool(self._site.pages[title].exists)
+
+    def is_needed(self, edit: Edit) -> bool:
+        with explained(f"read {edit.title}"):
+            current: str = self._site.pages[edit.title].text()
+        if not edit.append:
+            return current.strip() != edit.text.strip()
+        code = _COMMENT.sub(lambda found: found[1] or "", current)
+        return _plain(edit.text.removeprefix("importScript(").removesuffix(");")) not in _plain(code)
+
+    def save(self, edit: Edit) -> None:
+        """common.js is only ever appended to, and by the wiki itself, so that no other edit to it can be lost."""
+        with explained(f"save {edit.title}", _SAVE_ADVICE):
+            page = self._site.pages[edit.title]
+            if edit.append:
+                page.append("\n" * page.exists + edit.text, _SUMMARY, bot=False)
+            else:
+                page.edit(edit.text, _SUMMARY, bot=False)
+
+
+def _plain(code: str) -> str:
+    return code.replace("\\", "").replace('"', "'").replace("_", " ")

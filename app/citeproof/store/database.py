@@ -1,0 +1,94 @@
+"""The SQLite store: logged checks, their ratings, tokens spent, and the web page's runs. It names no user."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from citeproof_core.ports import Failure
+from citeproof_core.text.plain import encodable
+
+FORMAT = 2  # the database's user_version; 1 lacks the tables of runs
+COLUMNS: dict[str, dict[str, type]] = {
+    "checks": {
+        **dict.fromkeys(
+            "check_id kind article_url article_title citation_number source_url provider model".split(), str
+        ),
+        **dict.fromkeys("verdict reason_type claim_text llm_comments source_quote quote_status".split(), str),
+        **dict.fromkeys(("revision_id", "confidence"), int),
+    },
+    "feedback": {"check_id": str, "rating": int, "corrected_verdict": str, "wiki_section": str, "client_id": str},
+}
+_RUNS = [
+    """CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, owner TEXT, created TEXT DEFAULT CURRENT_TIMESTAMP,
+        mode TEXT, name TEXT, state TEXT, problem TEXT, options TEXT, document TEXT)""",
+    """CREATE TABLE IF NOT EXISTS results (number INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT, key TEXT, value TEXT,
+        UNIQUE (run, key))""",
+]
+_LONGEST = 2000  # characters of one value
+
+
+class Store:
+    """Its methods block: call them in a thread."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def add(self, table: str, record: Mapping[str, object]) -> None:
+        """A value of the wrong type becomes null, and a check that is already there is left as it is."""
+        values = {name: _value(record.get(name), kind) for name, kind in COLUMNS[table].items()}
+        with self.database() as database:
+            places = ", ".join(f":{name}" for name in values)
+            database.execute(f"INSERT OR IGNORE INTO {table} ({', '.join(values)}) VALUES ({places})", values)
+
+    def corrected(self) -> list[dict[str, Any]]:
+        """Each check that was corrected, with its latest correction."""
+        with self.database() as database:
+            database.row_factory = sqlite3.Row
+            query = """SELECT checks.*, corrected_verdict, MAX(feedback.rowid)
+                FROM checks JOIN feedback USING (check_id)
+                WHERE corrected_verdict IS NOT NULL GROUP BY check_id ORDER BY checks.rowid"""
+            return [dict(row) for row in database.execute(query)]
+
+    def spend(self, tokens: int, cap: int | None) -> bool:
+        """Add to the tokens of this day in UTC, unless that would pass the cap."""
+        with self.database() as database:
+            database.execute("INSERT OR IGNORE INTO spending VALUES (date(), 0)")
+            change = (
+                "UPDATE spending SET tokens = MAX(0, tokens + :n) WHERE day = date() AND IFNULL(tokens + :n <= :cap, 1)"
+            )
+            return database.execute(change, {"n": tokens, "cap": cap}).rowcount == 1
+
+    @contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=10)) as database, database:
+                database.execute("PRAGMA secure_delete = ON")  # a deleted run leaves none of its document behind
+                version = database.execute("PRAGMA user_version").fetchone()[0]
+                if version > FORMAT:
+                    raise Failure("store", "The store was written by a newer citeproof. Upgrade, to use it.")
+                if version < FORMAT:
+                    database.executescript(_schema())
+                yield database
+        except (sqlite3.Error, OSError) as error:
+            raise Failure(
+                "store", f"The store cannot be written: {getattr(error, 'strerror', None) or error}."
+            ) from None
+
+
+def _schema() -> str:
+    statements = ["BEGIN IMMEDIATE"]
+    for table, columns in COLUMNS.items():
+        typed = ", ".join(f"{name} {'INTEGER' if kind is int else 'TEXT'}" for name, kind in columns.items())
+        statements.append(f"CREATE TABLE IF NOT EXISTS {table} (created TEXT DEFAULT CURRENT_TIMESTAMP, {typed})")
+    statements.append("CREATE TABLE IF NOT EXISTS spending (day TEXT PRIMARY KEY, tokens INTEGER)")
+    statements.append("CREATE UNIQUE INDEX IF NOT EXISTS checks_by_id ON checks (check_id)")
+    return ";".join([*statements, *_RUNS, f"PRAGMA user_version = {FORMAT}", "COMMIT"])
+
+
+def _value(value: object, kind: type) -> str | int | None:
+    if kind is str and isinstance(value, str):
+        return encodable(value[:_LONGEST])
+    return value if kind is int and type(value) is int and abs(value) < 2**63 else None

@@ -1,0 +1,1 @@
+"""A wiki's pages and revisions."""

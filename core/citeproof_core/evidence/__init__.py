@@ -1,0 +1,1 @@
+"""Chooses a source's passages, and locates quotes in it."""

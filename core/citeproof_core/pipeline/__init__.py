@@ -1,0 +1,1 @@
+"""The Verifier, which checks claims, and the Ledger, which holds what it finds."""

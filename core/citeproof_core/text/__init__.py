@@ -1,0 +1,1 @@
+"""Words, sentences, quantities, dates and links, and values as JSON text."""

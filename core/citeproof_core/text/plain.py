@@ -1,0 +1,17 @@
+"""Makes any text fit to be written out."""
+
+import re
+
+
+def encodable(text: str) -> str:
+    """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
+    return text.encode(errors="replace").decode()
+
+
+def one_line(text: str) -> str:
+    """Without control characters, or the marks that reverse the direction of what follows."""
+    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

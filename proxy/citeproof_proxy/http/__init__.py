@@ -1,0 +1,1 @@
+"""The proxy's routes, the model relay, and who may call them."""

@@ -1,0 +1,1 @@
+"""Outgoing requests: the private-address guard, the fetcher and its politeness."""

@@ -1,0 +1,1 @@
+"""Finds a readable copy of a work: live, archived or scholarly."""

@@ -1,0 +1,149 @@
+"""Reads one copy of a work: download, extraction and cache. Each address is fetched once."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urldefrag, urlsplit
+
+import httpx
+
+from citeproof_core.causes import PASSING
+from citeproof_core.pipeline.single_flight import SingleFlight
+from citeproof_core.text import links, serial
+from citeproof_core.values import Source
+from citeproof_proxy.extract import Extracted
+from citeproof_proxy.extract.parser_pool import Crashed, run_in_worker
+from citeproof_proxy.net.fetcher import Download, Fetcher
+from citeproof_proxy.net.guard import Unavailable, port_of
+from citeproof_proxy.sources.cache import Cache
+
+_KEEP_TEXT, _KEEP_REFUSAL, _KEEP_HICCUP = 86_400, 3600, 20  # seconds
+_HOME = re.compile(r"(/[a-z]{2}([-_][a-zA-Z]{2})?)?(/(home|homepage|index|default|main|start)(\.\w{3,5})?)?/?", re.I)
+_PARSERS = 2
+Parser = Callable[[Download], Extracted]
+
+
+def parse(download: Download) -> Extracted:
+    """Runs in a worker process, which alone pays for importing the parsers."""
+    from citeproof_proxy.extract.document import extract
+
+    return extract(download.body, download.url, download.media_type, download.charset)
+
+
+async def parse_in_worker(parser: Parser, download: Download, seconds: float) -> Extracted:
+    try:
+        return await run_in_worker(seconds, parser, download)
+    except (TimeoutError, Crashed):
+        raise Unavailable("unreadable") from None
+
+
+class Copies:
+    def __init__(self, fetcher: Fetcher, cache: Cache, parser: Parser = parse) -> None:
+        self._fetcher = fetcher
+        self._cache = cache
+        self._parser = parser
+        self._parsers = asyncio.Semaphore(_PARSERS)
+        self._run: Callable[..., Awaitable[Extracted]] = lambda task, *arguments: task(*arguments)
+        self._running = SingleFlight[str](keep=lambda _: False)
+
+    def hand_over(self, run: Callable[..., Awaitable[Extracted]], at_once: int) -> None:
+        """Parse elsewhere: `run` gets a coroutine function and its arguments."""
+        self._run, self._parsers = run, asyncio.Semaphore(at_once)
+
+    def is_internal(self, url: str) -> bool:
+        """Whether the operator has named this host as one of their own."""
+        parts = httpx.URL(url)
+        return self._fetcher.policy.trusts(parts.host, port_of(parts))
+
+    async def read(self, url: str) -> Extracted:
+        async def load() -> tuple[str, float]:
+            extracted = await self._read(url)
+            source = extracted.source
+            seconds = _KEEP_TEXT if source.readable else _KEEP_HICCUP if source.cause in PASSING else _KEEP_REFUSAL
+            return serial.dumps(extracted), seconds
+
+        return serial.from_json(Extracted, json.loads(await self._cached(url.partition("#")[0], load)))
+
+    async def warm_up(self) -> None:
+        """Start the parsers' processes, so that the first source does not wait for their imports."""
+        await asyncio.gather(*(self.read_upload(b"<p>") for _ in range(_PARSERS)))
+
+    async def read_upload(self, body: bytes) -> Source:
+        """A file that an editor has at hand. It is not cached."""
+        try:
+            return (await self._parse(Download("", body, "", None))).source
+        except Unavailable as error:
+            return Source.unavailable(None, error.cause)
+
+    async def look_up(self, url: str, secret_query: str = "") -> Any:
+        """A service's JSON answer, None for its "no such record", or Unavailable. The secret is stored nowhere."""
+
+        async def load() -> tuple[str, float]:
+            try:
+                return json.dumps(
+                    json.loads((await self._fetcher.get(url + secret_query, is_page=False)).body)
+                ), _KEEP_TEXT
+            except ValueError:
+                raise Unavailable("unreadable") from None
+            except Unavailable as error:
+                if error.status != 404:
+                    raise
+                return "null", _KEEP_REFUSAL
+
+        return json.loads(await self._cached(f"json {url}", load))
+
+    async def forget(self, url: str) -> None:
+        await asyncio.to_thread(self._cache.put, self._key(url.partition("#")[0]), "", -1)
+
+    def _key(self, address: str) -> str:
+        """What was read under one policy is not served under another."""
+        return ascii((address, self._fetcher.policy, self._fetcher.obey_robots, self._fetcher.limits))
+
+    async def _cached(self, address: str, load: Callable[[], Awaitable[tuple[str, float]]]) -> str:
+        key = self._key(address)
+
+        async def get() -> str:
+            value = await asyncio.to_thread(self._cache.get, key)
+            if value is None:
+                value, seconds = await load()
+                await asyncio.to_thread(self._cache.put, key, value, seconds)
+            return value
+
+        return await self._running.get(key, get)
+
+    async def _read(self, url: str, may_move: bool = True) -> Extracted:
+        try:
+            download = await self._fetcher.get(_raw(url))
+            if _went_home(url, download.url):
+                raise Unavailable("home_redirect")
+            extracted = await self._parse(download)
+        except Unavailable as error:
+            return Extracted(Source.unavailable(url, error.cause, error.status))
+        if extracted.moved_to and may_move:
+            if _went_home(url, extracted.moved_to):
+                return Extracted(Source.unavailable(url, "home_redirect"))
+            return await self._read(extracted.moved_to, may_move=False)
+        read_url = re.sub(r"(?<=/\d{14})id_/", "/", urldefrag(download.url).url, count=1)
+        return replace(extracted, source=replace(extracted.source, url=url, read_url=read_url, http_status=200))
+
+    async def _parse(self, download: Download) -> Extracted:
+        async with self._parsers:
+            return await self._run(parse_in_worker, self._parser, download, self._fetcher.limits.parse_seconds)
+
+
+def _raw(url: str) -> str:
+    """The Wayback Machine's copy without its toolbar."""
+    parts = links.wayback_parts(url)
+    return f"https://web.archive.org/web/{parts[0]}id_/{parts[1]}" if parts else url
+
+
+def _went_home(asked: str, reached: str) -> bool:
+    first, last = (urlsplit(links.original_of(url) or url) for url in (asked, reached))
+    was_page = not _HOME.fullmatch(first.path) or bool(re.search(r"\b(?:p|id|page_id|article)=", first.query))
+    # A short link such as "youtu.be/x" or "doi.org/x" may well stand for a site's front page, but rarely in a citation.
+    return (
+        was_page and bool(_HOME.fullmatch(last.path)) and not re.search(r"\b(?:p|\w*id|article|title|v)=", last.query)
+    )
