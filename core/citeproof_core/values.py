@@ -17,6 +17,15 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
+class Action(StrEnum):
+    """What an editor should do about a finding, most urgent first."""
+
+    FIX = "fix"
+    LOOK = "look"
+    NONE = "none"
+    UNCHECKED = "unchecked"
+
+
 class Status(StrEnum):
     """What the source does with one part of a claim."""
 
@@ -146,6 +155,7 @@ class Passage:
     page: int | None = None
     before: str = ""  # the surrounding text, for display
     after: str = ""
+    header: str = ""  # for words in a table, the table's first row
 
 
 @dataclass(frozen=True)
@@ -203,6 +213,7 @@ class Finding:
     tokens_in: int = 0
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
+    sure: bool | None = None  # whether an editor may act on it without looking; None where that was not recorded
 
 
 @dataclass(frozen=True)

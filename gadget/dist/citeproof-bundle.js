@@ -5383,6 +5383,47 @@ CAUSES = {
 `,
 "citeproof_core/evidence/__init__.py": `"""Chooses a source's passages, and locates quotes in it."""
 `,
+"citeproof_core/evidence/ellipses.py": `"""Says whether an ellipsis in a quote is fair. It may skip any distance, but may not make a sentence out of scraps of
+others, or leave out a "not".
+"""
+
+import re
+
+from citeproof_core.text.sentences import Span, sentence_spans
+from citeproof_core.text.words import terms
+
+_NEGATION = re.compile(
+    r"\\b(?:not(?! only)|no(?![.\\d]| \\d)|never|neither|nor|cannot|without|denie[sd]|wrongly|falsely"
+    r"|(?:failed|refused) to|nicht|kein\\w*|nie|niemals|ne|pas|jamais|non|nunca|não|niet|nooit|geen|inte|ikke|nem"
+    r"|tidak|không|değil|не|нет|ни|δεν|לא|لا|لم|لن|ليس|नह\u{940}\u{902})(?!\\w)|n['’]t\\b|[不没沒未]|ない|なかっ|않",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(r"[.,;:!?](?!\\w)|[\\n|()\\"“”«»–—。，、；：！？।،]| - |\\b(?:and|but|while)\\b")
+_NEAR = 40  # characters beside a cut, in which a negation bears on the piece
+_LONGEST_SENTENCE = 1500
+_SELF_CONTAINED = 4  # terms: a piece with fewer is a scrap
+
+
+def is_fair_join(text: str, first: Span, second: Span) -> bool:
+    """Whether a quote may go on from the first piece to the second."""
+    cut_after = _CLAUSE_BREAK.split(text[first[1] : first[1] + _NEAR])[0]
+    cut_before = _CLAUSE_BREAK.split(text[max(0, second[0] - _NEAR) : second[0]])[-1]
+    if _NEGATION.search(f"{cut_after} {cut_before}"):
+        return False
+    if _in_one_sentence(text, first, second):
+        return first[1] <= second[0] or "|" in text[second[1] : first[0]]
+    is_cut_mid_clause = bool(cut_after.strip() and cut_before.strip())
+    fewest_terms = min(len(terms(text[start:end])) for start, end in (first, second))
+    return not is_cut_mid_clause or fewest_terms >= _SELF_CONTAINED
+
+
+def _in_one_sentence(text: str, first: Span, second: Span) -> bool:
+    (start, gap_start), (gap_end, end) = sorted((first, second))
+    if gap_end - gap_start > _LONGEST_SENTENCE:
+        return False
+    ends = [start + each for _, each in sentence_spans(text[start:end])]
+    return not any(gap_start <= each <= gap_end for each in ends)
+`,
 "citeproof_core/evidence/passages.py": `"""Chooses the passages of a source that bear on a claim. The whole source is always searched.
 
 Sentences are scored by BM25 and picked greedily. Once a word of the claim is covered it counts for less, so the next
@@ -5604,13 +5645,16 @@ import html
 import re
 import unicodedata
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+from citeproof_core.evidence.ellipses import is_fair_join
 from citeproof_core.text.sentences import Span
 
 _SHORTEST = 12  # bytes: fewer would be found almost anywhere
-_LONGEST_GAP = 1500  # characters that an ellipsis may stand for
+_MOST_PLACES = 50  # that are tried for one piece of a quote
 _TOKEN = re.compile(r"&#?\\w{1,10};|[-‐‑‒–—―]\\s*|[A-Za-z0-9]+|.", re.DOTALL)
 _ELLIPSIS = re.compile(r"\\[\\s*(?:\\.{3}|…)\\s*\\]|\\.{3,}|…")
 _PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"\`´′″', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
@@ -5618,7 +5662,7 @@ _PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"\`´′
 
 @dataclass(frozen=True)
 class Located:
-    spans: tuple[Span, ...]  # several when the quote has an ellipsis
+    spans: tuple[Span, ...]  # in the text's order; several when the quote has an ellipsis
     match: Literal["exact", "normalized"]
 
 
@@ -5636,34 +5680,37 @@ def locate(quote: str, text: str) -> Located | None:
     for pieces in ([quote], _ELLIPSIS.split(quote)):
         needles = [needle for piece in pieces if (needle := _folded(piece)[0].strip("'.,;:"))]
         if needles and max(len(needle.encode(errors="replace")) for needle in needles) >= _SHORTEST - 4:
-            spans = _in_order(needles, text)
+            spans = _joined(needles, text)
             if spans:
                 return Located(spans, "normalized")
     return None
 
 
-def _in_order(needles: list[str], text: str) -> tuple[Span, ...]:
+def _joined(needles: list[str], text: str) -> tuple[Span, ...]:
+    """A place for every piece, such that each ellipsis is fair. Of several ways, the most compact."""
+    first, *others = (list(islice(_occurrences(needle, text), _MOST_PLACES)) for needle in needles)
+    chains = [[span] for span in first]
+    for places in others:
+        longer = []
+        for span in places:
+            fair = [[*chain, span] for chain in chains if span not in chain and is_fair_join(text, chain[-1], span)]
+            if fair:
+                longer.append(min(fair, key=_reach))
+        chains = longer
+    return tuple(sorted(min(chains, key=_reach, default=[])))
+
+
+def _reach(spans: list[Span]) -> int:
+    return max(spans)[0] - min(spans)[0]
+
+
+def _occurrences(needle: str, text: str) -> Iterator[Span]:
     haystack, starts, ends = _folded_source(text)
-
-    def find(needle: str, position: int, limit: int) -> int:
-        while (position := haystack.find(needle, position, limit)) >= 0:
-            if _is_whole(text, starts[position], ends[position + len(needle) - 1]):
-                break
-            position += 1
-        return position
-
-    first = -1
-    while (first := find(needles[0], first + 1, len(haystack))) >= 0:
-        spans, position = [], first
-        for needle in needles:
-            position = find(needle, position, position + _LONGEST_GAP + len(needle))
-            if position < 0:
-                break
-            spans.append((starts[position], ends[position + len(needle) - 1]))
-            position += len(needle)
-        else:
-            return tuple(spans)
-    return ()
+    position = -1
+    while (position := haystack.find(needle, position + 1)) >= 0:
+        span = starts[position], ends[position + len(needle) - 1]
+        if _is_whole(text, *span):
+            yield span
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
@@ -5705,6 +5752,49 @@ def _joins_letters(text: str, token: re.Match[str]) -> bool:
 _folded_source = functools.lru_cache(maxsize=4)(_folded)
 `,
 "citeproof_core/judges/__init__.py": `"""The chat judge with its prompt and providers, and the rule that turns any judge's answer into a verdict."""
+`,
+"citeproof_core/judges/action.py": `"""Decides what an editor should do about a finding. Red and green both mean that we are sure."""
+
+from citeproof_core.values import Action, Finding, Status, Verdict
+
+# For findings that were stored with a probability but without \`sure\`.
+_SURELY_SUPPORTED = 0.8
+_SURELY_UNSUPPORTED = 0.1
+
+
+def action_of(finding: Finding) -> Action:
+    if not _was_judged(finding):
+        return Action.UNCHECKED
+    if finding.verdict is Verdict.INCONCLUSIVE or not _is_sure(finding):
+        return Action.LOOK
+    if finding.verdict is Verdict.SUPPORTED:
+        return Action.NONE
+    if _has_serious_fault(finding) and all(source.complete for source in finding.sources):
+        return Action.FIX
+    return Action.LOOK
+
+
+def _was_judged(finding: Finding) -> bool:
+    """An inconclusive finding was, if the judge settled a part of the claim or weighed it and could not tell."""
+    if finding.verdict is Verdict.INCONCLUSIVE:
+        return finding.quoted or finding.reason == "unsure"
+    return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
+
+
+def _is_sure(finding: Finding) -> bool:
+    if finding.sure is not None:
+        return finding.sure
+    if finding.p_supported is None:
+        return True
+    if finding.verdict is Verdict.SUPPORTED:
+        return finding.p_supported >= _SURELY_SUPPORTED
+    return finding.p_supported < _SURELY_UNSUPPORTED
+
+
+def _has_serious_fault(finding: Finding) -> bool:
+    return finding.verdict is Verdict.NOT_SUPPORTED or any(
+        part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in finding.parts
+    )
 `,
 "citeproof_core/judges/chat_judge.py": `"""The judge that asks a chat model."""
 
@@ -6723,7 +6813,7 @@ _CAVEATS = {
 
 
 def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
-    checked = [_check_quote(part, sources) for part in judgement.parts]
+    checked = [_check_quotes(part, sources) for part in judgement.parts]
     parts = tuple(each.part for each in checked)
     quotes = tuple(passage for source in sources for passage in _passages(source, checked))
     verdict, reason = _rule(parts, all(source.complete for source in sources))
@@ -6747,30 +6837,40 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
         notices=judgement.notices,
         tokens_in=judgement.tokens_in,
         tokens_out=judgement.tokens_out,
+        sure=judgement.sure,
     )
 
 
 class _Checked(NamedTuple):
     part: Part
-    source: Source | None = None
-    spans: tuple[Span, ...] = ()
+    places: tuple[tuple[Source, Span], ...] = ()
 
 
-def _check_quote(part: Part, sources: Sequence[Source]) -> _Checked:
+def _check_quotes(part: Part, sources: Sequence[Source]) -> _Checked:
+    """The part with the source's own words as its quotes. One invented quote spoils the rest."""
+    unquoted = replace(part, quote="", other_quotes=())
     if part.status is Status.ABSENT:
-        return _Checked(replace(part, quote=""))
+        return _Checked(unquoted)
+    found = [_places(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
+    if not found or not all(found):
+        return _Checked(replace(unquoted, status=Status.UNCONFIRMED))
+    places = tuple(place for each in found for place in each)
+    first, *others = dict.fromkeys(source.text[start:end] for source, (start, end) in places)
+    return _Checked(replace(part, quote=first, other_quotes=tuple(others)), places)
+
+
+def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
+    """Where a quote's pieces stand, the longest first."""
     for source in sources:
-        if found := locate(part.quote, source.text):
-            # With an ellipsis, the part shows the longest piece; the evidence has them all.
-            quote = max((source.text[start:end] for start, end in found.spans), key=len)
-            return _Checked(replace(part, quote=quote), source, found.spans)
-    return _Checked(replace(part, quote="", status=Status.UNCONFIRMED))
+        if found := locate(quote, source.text):
+            return [(source, span) for span in sorted(found.spans, key=lambda span: span[0] - span[1])]
+    return []
 
 
 def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for each in checked if each.source is source for span in each.spans):
+    for start, end in sorted(span for each in checked for holder, span in each.places if holder is source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -8018,6 +8118,15 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
+class Action(StrEnum):
+    """What an editor should do about a finding, most urgent first."""
+
+    FIX = "fix"
+    LOOK = "look"
+    NONE = "none"
+    UNCHECKED = "unchecked"
+
+
 class Status(StrEnum):
     """What the source does with one part of a claim."""
 
@@ -8147,6 +8256,7 @@ class Passage:
     page: int | None = None
     before: str = ""  # the surrounding text, for display
     after: str = ""
+    header: str = ""  # for words in a table, the table's first row
 
 
 @dataclass(frozen=True)
@@ -8204,6 +8314,7 @@ class Finding:
     tokens_in: int = 0
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
+    sure: bool | None = None  # whether an editor may act on it without looking; None where that was not recorded
 
 
 @dataclass(frozen=True)

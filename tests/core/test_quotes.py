@@ -2,6 +2,8 @@ import pytest
 
 from citeproof_core.evidence.quotes import locate
 
+FAR = f"It opened in 1932. {'Ships pass below. ' * 500}It shut in 1970."
+
 
 @pytest.mark.parametrize(
     ("quote", "text", "found", "match"),
@@ -11,6 +13,10 @@ from citeproof_core.evidence.quotes import locate
         ("a suspension bridge", "It is a suspen-\nsion bridge.", ["a suspen-\nsion bridge"], None),
         ('THE "final" span - at last', "the “ﬁnal”\u00a0span – at last", ["the “ﬁnal”\u00a0span – at last"], None),
         ("The bridge ... in 1932", "The bridge, an arch, opened in 1932.", ["The bridge", "in 1932"], None),
+        ("It shut in 1970 ... It opened in 1932", FAR, ["It opened in 1932", "It shut in 1970"], None),
+        ("It opened in 1932 … shut in 1970", FAR, ["It opened in 1932", "shut in 1970"], None),
+        ("The pier ... opened in 1932", "The pier, not yet lit, opened in 1932.", ["The pier", "opened in 1932"], None),
+        ("Peak ... Ireland | 64", "Chart | Peak\nUK | 3\nIreland | 64", ["Peak", "Ireland | 64"], None),
         ("1932年に開通", "橋は1932年に開通した。", ["1932年に開通"], "exact"),
     ],
 )
@@ -29,6 +35,12 @@ def test_typography_is_forgiven(quote, text, found, match):
         ("able to open it", "They were unable to open it."),
         ("in 1932 ... The bridge", "The bridge opened in 1932."),
         ("The bridge ... was destroyed", "The bridge opened in 1932."),
+        ("The bridge ... was destroyed in 1944", "The bridge opened in 1932. The church was destroyed in 1944."),
+        ("The bridge was ... destroyed in 1944", "The bridge was not destroyed in 1944."),
+        ("The bridge ... destroyed in 1944", "The bridge wasn’t, as some say, destroyed in 1944."),
+        ("It opened in 1932 ... closed to lorries", "It opened in 1932. It was never closed to lorries."),
+        ("Die Brücke wurde ... zerstört", "Die Brücke wurde 1944 nicht zerstört."),
+        ("Мост ... был разрушен", "Мост не был разрушен."),
         ("the", "the bridge"),
         ("", "The bridge"),
         ("... ... ... ... ...", "Wait ... ... ... ... ... more"),

@@ -61,3 +61,11 @@ def test_an_invented_quote_is_shown_nowhere():
 def test_a_finding_survives_json():
     found = finding(BACKED, ABSENT)
     assert serial.from_json(Finding, json.loads(serial.dumps(found)) | {"newer_field": 1}) == found
+
+
+def test_every_quote_of_a_part_is_located():
+    text = f"The bridge opened in 1932. {'Ships pass below. ' * 200}It cost four million pounds."
+    part = Part("x", Status.SUPPORTED, "it cost FOUR million pounds", other_quotes=("the bridge opened",))
+    found = decide(claim("x"), Judgement("test", (part,)), [Source(text=text)], ())
+    assert [passage.text for passage in found.evidence] == ["The bridge opened", "It cost four million pounds"]
+    assert found.parts[0].other_quotes == ("The bridge opened",)

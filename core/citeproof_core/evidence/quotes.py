@@ -5,13 +5,16 @@ import html
 import re
 import unicodedata
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+from citeproof_core.evidence.ellipses import is_fair_join
 from citeproof_core.text.sentences import Span
 
 _SHORTEST = 12  # bytes: fewer would be found almost anywhere
-_LONGEST_GAP = 1500  # characters that an ellipsis may stand for
+_MOST_PLACES = 50  # that are tried for one piece of a quote
 _TOKEN = re.compile(r"&#?\w{1,10};|[-‐‑‒–—―]\s*|[A-Za-z0-9]+|.", re.DOTALL)
 _ELLIPSIS = re.compile(r"\[\s*(?:\.{3}|…)\s*\]|\.{3,}|…")
 _PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"`´′″', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
@@ -19,7 +22,7 @@ _PLAIN = str.maketrans(dict.fromkeys('‘’‚‛“”„‟«»‹›"`´′�
 
 @dataclass(frozen=True)
 class Located:
-    spans: tuple[Span, ...]  # several when the quote has an ellipsis
+    spans: tuple[Span, ...]  # in the text's order; several when the quote has an ellipsis
     match: Literal["exact", "normalized"]
 
 
@@ -37,34 +40,37 @@ def locate(quote: str, text: str) -> Located | None:
     for pieces in ([quote], _ELLIPSIS.split(quote)):
         needles = [needle for piece in pieces if (needle := _folded(piece)[0].strip("'.,;:"))]
         if needles and max(len(needle.encode(errors="replace")) for needle in needles) >= _SHORTEST - 4:
-            spans = _in_order(needles, text)
+            spans = _joined(needles, text)
             if spans:
                 return Located(spans, "normalized")
     return None
 
 
-def _in_order(needles: list[str], text: str) -> tuple[Span, ...]:
+def _joined(needles: list[str], text: str) -> tuple[Span, ...]:
+    """A place for every piece, such that each ellipsis is fair. Of several ways, the most compact."""
+    first, *others = (list(islice(_occurrences(needle, text), _MOST_PLACES)) for needle in needles)
+    chains = [[span] for span in first]
+    for places in others:
+        longer = []
+        for span in places:
+            fair = [[*chain, span] for chain in chains if span not in chain and is_fair_join(text, chain[-1], span)]
+            if fair:
+                longer.append(min(fair, key=_reach))
+        chains = longer
+    return tuple(sorted(min(chains, key=_reach, default=[])))
+
+
+def _reach(spans: list[Span]) -> int:
+    return max(spans)[0] - min(spans)[0]
+
+
+def _occurrences(needle: str, text: str) -> Iterator[Span]:
     haystack, starts, ends = _folded_source(text)
-
-    def find(needle: str, position: int, limit: int) -> int:
-        while (position := haystack.find(needle, position, limit)) >= 0:
-            if _is_whole(text, starts[position], ends[position + len(needle) - 1]):
-                break
-            position += 1
-        return position
-
-    first = -1
-    while (first := find(needles[0], first + 1, len(haystack))) >= 0:
-        spans, position = [], first
-        for needle in needles:
-            position = find(needle, position, position + _LONGEST_GAP + len(needle))
-            if position < 0:
-                break
-            spans.append((starts[position], ends[position + len(needle) - 1]))
-            position += len(needle)
-        else:
-            return tuple(spans)
-    return ()
+    position = -1
+    while (position := haystack.find(needle, position + 1)) >= 0:
+        span = starts[position], ends[position + len(needle) - 1]
+        if _is_whole(text, *span):
+            yield span
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

@@ -22,7 +22,7 @@ _CAVEATS = {
 
 
 def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
-    checked = [_check_quote(part, sources) for part in judgement.parts]
+    checked = [_check_quotes(part, sources) for part in judgement.parts]
     parts = tuple(each.part for each in checked)
     quotes = tuple(passage for source in sources for passage in _passages(source, checked))
     verdict, reason = _rule(parts, all(source.complete for source in sources))
@@ -46,30 +46,40 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
         notices=judgement.notices,
         tokens_in=judgement.tokens_in,
         tokens_out=judgement.tokens_out,
+        sure=judgement.sure,
     )
 
 
 class _Checked(NamedTuple):
     part: Part
-    source: Source | None = None
-    spans: tuple[Span, ...] = ()
+    places: tuple[tuple[Source, Span], ...] = ()
 
 
-def _check_quote(part: Part, sources: Sequence[Source]) -> _Checked:
+def _check_quotes(part: Part, sources: Sequence[Source]) -> _Checked:
+    """The part with the source's own words as its quotes. One invented quote spoils the rest."""
+    unquoted = replace(part, quote="", other_quotes=())
     if part.status is Status.ABSENT:
-        return _Checked(replace(part, quote=""))
+        return _Checked(unquoted)
+    found = [_places(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
+    if not found or not all(found):
+        return _Checked(replace(unquoted, status=Status.UNCONFIRMED))
+    places = tuple(place for each in found for place in each)
+    first, *others = dict.fromkeys(source.text[start:end] for source, (start, end) in places)
+    return _Checked(replace(part, quote=first, other_quotes=tuple(others)), places)
+
+
+def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
+    """Where a quote's pieces stand, the longest first."""
     for source in sources:
-        if found := locate(part.quote, source.text):
-            # With an ellipsis, the part shows the longest piece; the evidence has them all.
-            quote = max((source.text[start:end] for start, end in found.spans), key=len)
-            return _Checked(replace(part, quote=quote), source, found.spans)
-    return _Checked(replace(part, quote="", status=Status.UNCONFIRMED))
+        if found := locate(quote, source.text):
+            return [(source, span) for span in sorted(found.spans, key=lambda span: span[0] - span[1])]
+    return []
 
 
 def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for each in checked if each.source is source for span in each.spans):
+    for start, end in sorted(span for each in checked for holder, span in each.places if holder is source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:

@@ -1,0 +1,42 @@
+"""Decides what an editor should do about a finding. Red and green both mean that we are sure."""
+
+from citeproof_core.values import Action, Finding, Status, Verdict
+
+# For findings that were stored with a probability but without `sure`.
+_SURELY_SUPPORTED = 0.8
+_SURELY_UNSUPPORTED = 0.1
+
+
+def action_of(finding: Finding) -> Action:
+    if not _was_judged(finding):
+        return Action.UNCHECKED
+    if finding.verdict is Verdict.INCONCLUSIVE or not _is_sure(finding):
+        return Action.LOOK
+    if finding.verdict is Verdict.SUPPORTED:
+        return Action.NONE
+    if _has_serious_fault(finding) and all(source.complete for source in finding.sources):
+        return Action.FIX
+    return Action.LOOK
+
+
+def _was_judged(finding: Finding) -> bool:
+    """An inconclusive finding was, if the judge settled a part of the claim or weighed it and could not tell."""
+    if finding.verdict is Verdict.INCONCLUSIVE:
+        return finding.quoted or finding.reason == "unsure"
+    return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
+
+
+def _is_sure(finding: Finding) -> bool:
+    if finding.sure is not None:
+        return finding.sure
+    if finding.p_supported is None:
+        return True
+    if finding.verdict is Verdict.SUPPORTED:
+        return finding.p_supported >= _SURELY_SUPPORTED
+    return finding.p_supported < _SURELY_UNSUPPORTED
+
+
+def _has_serious_fault(finding: Finding) -> bool:
+    return finding.verdict is Verdict.NOT_SUPPORTED or any(
+        part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in finding.parts
+    )
