@@ -56,6 +56,18 @@ def test_files_as_windows_saves_them(encoding, line_end):
     assert found(saved) == [("1", "Le café “Orm” a été fermé après la crue de 1970", f"{SITE}a")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "standard input"])
+def test_text_that_mentions_a_charset_or_a_signature_is_still_text(name, encoding):
+    text = f'BMW writes `<meta charset="koi8-r">` or `%PDF-1.4`.\n\nLe café a été fermé après la crue. ({SITE}a)'
+    assert found(read(name, text.encode(encoding)))[0][1] == "Le café a été fermé après la crue."
+
+
+def test_a_page_is_read_in_the_charset_that_it_names():
+    page = f'<html><meta charset="koi8-r"><p>Мост <a href="{SITE}a">стар</a>.</p>'
+    assert found(read("a.html", page.encode("koi8-r")))[0][1] == "Мост стар."
+
+
 def test_a_terminals_colours_are_no_words():
     assert found(read("a.txt", f"\x1b[32mThe dam opened in 1968 ({SITE}a).\x1b[0m"))[0][1] == "The dam opened in 1968"
 

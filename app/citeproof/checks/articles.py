@@ -13,10 +13,8 @@ from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.ports import Failure
 from citeproof_core.text.links import is_url
 from citeproof_core.values import Claim
-from citeproof_proxy.extract.decoding import decode
 from citeproof_proxy.net.fetcher import Fetcher
 
-_HTML = re.compile(r"<(?:html|body|div|p|sup|section|table|ul|ol)[\s>]", re.I)
 # "Robots.txt" is an article, but "notes.txt" is a file that was mistyped.
 _FILE_NAME = re.compile(
     r"^-$|^[.~]?\.?[/\\]|(?i:\.(?:html?|gz|pdf|docx?|markdown|rtf|odt|tex|rst|epub|xlsx|pptx))$|(?:^[^A-Z]|[/\\]).*\.(?:md|txt)$"
@@ -63,10 +61,10 @@ async def read_article(source: str, fetcher: Fetcher, scope: Scope = "paragraph"
     found = await identify(source, fetcher, scope, wiki)
     if isinstance(found, Article):
         return found
-    if not _HTML.search(html := decode(found.data, found.charset)):
-        problem = "not HTML" if html.strip() else "empty"
+    if found.type != "html":
+        problem = "not HTML" if found.text().strip() else "empty"
         raise Failure("bad_input", f"{source} is {problem}. Give a wiki article's HTML or URL.")
-    return _article(html, Revision(""), scope)
+    return _article(found.text(), Revision(""), scope)
 
 
 def claims_of(html: str, revision: Revision, scope: Scope) -> list[Claim]:

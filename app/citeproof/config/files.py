@@ -16,9 +16,9 @@ LARGEST = 100_000_000  # bytes, after decompression
 
 def read_text(path: Path) -> str:
     """The text of a file in any common encoding."""
-    from citeproof_proxy.extract.decoding import decode
+    from citeproof_proxy.extract.decoding import decode_text
 
-    return decode(read_bytes(path))
+    return decode_text(read_bytes(path))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -11,7 +11,7 @@ from citeproof.documents.markers import Finder
 from citeproof.documents.placing import Placed, gathered, place
 from citeproof.documents.references import part
 from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File
-from citeproof.documents.wiki import from_html
+from citeproof.documents.wiki import from_html, wiki_html
 from citeproof_core.article.claims import Scope
 from citeproof_core.ports import Failure
 from citeproof_core.text.language import guess_language
@@ -29,9 +29,9 @@ _FRAME = re.compile(
 def parse(file: File, scope: Scope | None = None) -> Document | Failure:
     """Runs in a worker process. By default a document's marker covers its sentence, and an article's its paragraph."""
     try:
+        if article := wiki_html(file):
+            return from_html(file.name, article, scope or "paragraph", file.url)
         contents = read_contents(file)
-        if contents.article:
-            return from_html(file.name, contents.article, scope or "paragraph", file.url)
         if not any(block.text for block in contents.blocks):
             raise Failure("empty", "it is empty: it has no text")
         if sum(len(block.text) for block in contents.blocks) > MOST_CHARACTERS:

@@ -1,9 +1,13 @@
 """A document before and after it is read."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
 
 from citeproof.documents.blocks import Block
 from citeproof_core.values import Claim
+from citeproof_proxy.extract.decoding import decode_html, decode_text
+from citeproof_proxy.extract.file_types import FileType, file_type
 
 MOST_CHARACTERS = 10_000_000
 MOST_CITATIONS = 20_000
@@ -18,6 +22,18 @@ class File:
     media_type: str = ""
     charset: str | None = None
 
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def type(self) -> FileType:
+        return file_type(self.data, self.suffix, self.media_type, self.charset)
+
+    def text(self) -> str:
+        decode = decode_html if self.type == "html" else decode_text
+        return decode(self.data, self.charset)
+
 
 @dataclass(frozen=True)
 class Spot:
@@ -30,7 +46,9 @@ class Spot:
     page: int | None = None
 
     def __str__(self) -> str:
-        return f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
+        if self.page:
+            return f"page {self.page}"
+        return f"line {self.line}" if self.line else ""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from citeproof_core.article import dom
 from citeproof_core.article.claims import Scope, extract_claims
 from citeproof_core.article.flow import Line, read_lines
 from citeproof_core.values import Claim
-from citeproof_proxy.extract.decoding import decode
 
 _SIGNS = re.compile(
     r"""\s(?:id=["']?cite(?:_|&#95;)ref|href=["']?(?:\./[^"'#<>]*)?#cite_note|class=["'][^"'<>]*\bmw-parser-output)"""
@@ -20,15 +19,12 @@ _FURNITURE = frozenset(
 )
 
 
-def is_wiki_page(html: str) -> bool:
-    return bool(_SIGNS.search(html))
-
-
 def wiki_html(file: File) -> str | None:
     """The file's text, if MediaWiki made it."""
-    if file.data.startswith((b"%PDF", b"PK")) or file.name.lower().endswith((".md", ".markdown")):
+    if file.type not in ("html", "text"):  # a piece of a page need not open with a tag
         return None
-    return text if is_wiki_page(text := decode(file.data, file.charset)) else None
+    text = file.text()
+    return text if _SIGNS.search(text) else None
 
 
 def from_html(name: str, html: str, scope: Scope, url: str | None) -> Document:

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from citeproof_core.causes import CAUSES
 from citeproof_core.ports import Failure
-from citeproof_proxy.extract.decoding import decode
+from citeproof_proxy.extract.decoding import decode_html
 from citeproof_proxy.net.fetcher import Download, Fetcher
 from citeproof_proxy.net.guard import Unavailable
 
@@ -143,7 +143,7 @@ class Wiki:
 
 async def read_page(fetcher: Fetcher, url: str) -> str:
     page = await download(fetcher, url)
-    return decode(page.body, page.charset)
+    return decode_html(page.body, page.charset)
 
 
 async def download(fetcher: Fetcher, url: str) -> Download:
