@@ -1,82 +1,98 @@
-"""Sets text of any script in a PDF.
+"""An A4 PDF that takes text of any script. fpdf2 orders, shapes and wraps it.
 
-FiraGO is embedded: it has Latin, Greek, Cyrillic, Hebrew, Arabic, Devanagari, Thai and Georgian. Chinese, Japanese and
-Korean use the standard fonts that PDF viewers supply.
+FiraGO has Latin, Greek, Cyrillic, Hebrew, Arabic, Devanagari, Thai and Georgian. Noto Sans CJK has Chinese, Japanese
+and Korean. A file embeds only the glyphs that it uses.
 """
 
-import functools
-import io
 import re
 import unicodedata
-from html import escape
-from itertools import groupby
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
-import arabic_reshaper
+import noto_cjk_sans_jp_regular
 import pymupdf_fonts
-from bidi import get_display
-from reportlab.lib.enums import TA_RIGHT
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.lib.utils import simpleSplit
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Paragraph
+from fpdf import FPDF
+from fpdf.bidi import auto_detect_base_direction
+from fpdf.enums import TextDirection, WrapMode
+from fpdf.fonts import TTFFont
 
 from citeproof_core.text.links import is_url
 from citeproof_core.text.plain import encodable, one_line
 
-REGULAR, BOLD = "FiraGO", "FiraGO-Bold"
-_EASTERN = {"HeiseiKakuGo-W5": "cp932", "STSong-Light": "gbk", "HYGothic-Medium": "cp949"}  # with what each covers
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
-_ARABIC = arabic_reshaper.ArabicReshaper({"use_unshaped_instead_of_isolated": True})  # FiraGO has no isolated forms
-_KEPT = "%/:?=&#+,;@$()*~!"
-_JOINED = re.compile("[\u0900-\u097f\u0e00-\u0e7f]")
+_MARGIN = 56  # points, like every length here
+_FIRA, _NOTO = "firago", "noto"
+_KEPT_IN_LINKS = "%/:?=&#+,;@$()*~!"
+_WITHOUT_SPACES = re.compile("[\u3040-\u9fff]")
+# Shaping is slow, so only text with these letters gets it. The first match names the script or language, which
+# HarfBuzz would otherwise guess from a line's first letter.
+_SHAPED = [
+    (re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]"), None, None),  # Hebrew and Arabic
+    (re.compile("[\u0900-\u097f]"), "deva", None),
+    (re.compile("[\u0e00-\u0e7f]"), "thai", None),
+    (re.compile("[\u3040-\u30ff]"), None, "ja"),
+    (re.compile("[\u4e00-\u9fff]"), "hani", "zh"),  # the font's default forms are the Japanese ones
+]
 
 
-@functools.cache
-def _covered() -> frozenset[int]:
-    regular, bold = (
-        TTFont(name, io.BytesIO(pymupdf_fonts.myfont(code))) for name, code in ((REGULAR, "figo"), (BOLD, "figbo"))
-    )
-    for font in (regular, bold, *map(UnicodeCIDFont, _EASTERN)):
-        pdfmetrics.registerFont(font)
-    face: Any = regular.face
-    return frozenset(face.charToGlyph)
+@dataclass(frozen=True)
+class Style:
+    size: float
+    colour: str = "#202122"
+    weight: Literal["", "B"] = ""
+    indent: float = 0
+    space_before: float = 0
+    space_after: float = 0
 
 
-def paragraph(text: str, style: ParagraphStyle, width: float, *, link: str = "") -> Paragraph:
-    """`text` stays text. A character that no font has is shown by its code point."""
-    _covered()
-    text = unicodedata.normalize("NFC", one_line(encodable(text)))
-    lines, changes = [text], dict[str, Any]()
-    if _RIGHT_TO_LEFT.search(text):  # reportlab would wrap it as if it ran from the left
-        is_rtl = len(_RIGHT_TO_LEFT.findall(text)) > len(re.findall("[A-Za-z]", text))
-        wrapped = simpleSplit(_ARABIC.reshape(text), style.fontName, style.fontSize, width - style.leftIndent - 4)
-        lines = [str(get_display(line, base_dir="R" if is_rtl else "L")) for line in wrapped]
-        changes = {"alignment": TA_RIGHT} if is_rtl else {}
-    elif _JOINED.search(text) and all(ord(char) in _covered() for char in text):
-        changes = {"shaping": 1}
-    elif re.search("[\u3040-\u9fff]", text):
-        changes = {"wordWrap": "CJK"}
-    markup = "<br/>".join(_with_fonts(line) for line in lines)
-    if is_url(link):
-        markup = f'<a href="{escape(quote(link, safe=_KEPT, errors="replace"))}">{markup}</a>'
-    return Paragraph(markup, ParagraphStyle("own", style, **changes))
+class Pdf(FPDF):
+    def __init__(self, fonts: Path) -> None:
+        """FiraGO comes as bytes and fpdf2 reads files, so it is written to the folder `fonts`."""
+        super().__init__(unit="pt", format="A4")
+        self.set_margin(_MARGIN)
+        self.alias_nb_pages("")  # or "{nb}" in a text would become the number of pages
+        self.c_margin = 0
+        for weight, name in ("", "figo"), ("B", "figbo"):
+            (fonts / f"{name}.ttf").write_bytes(pymupdf_fonts.myfont(name))
+            self.add_font(_FIRA, weight, fonts / f"{name}.ttf")
+        self.add_page()
 
+    def paragraph(self, text: str, style: Style, link: str = "") -> None:
+        text = self._prepare(text, style)
+        is_right_to_left = auto_detect_base_direction(text) is TextDirection.RTL
+        self.ln(style.space_before)
+        self.set_x(self.l_margin + style.indent)
+        self.multi_cell(
+            0,
+            1.4 * style.size,
+            text,
+            align="R" if is_right_to_left else "L",
+            link=quote(link, safe=_KEPT_IN_LINKS, errors="replace") if is_url(link) else None,
+            wrapmode=WrapMode.CHAR if _WITHOUT_SPACES.search(text) else WrapMode.WORD,
+        )
+        self.ln(style.space_after)
 
-def _with_fonts(text: str) -> str:
-    is_japanese = bool(re.search("[\u3040-\u30ff]", text))
-    order = sorted(_EASTERN, key=lambda name: (name == "HeiseiKakuGo-W5") != is_japanese)
+    def label(self, text: str, style: Style, width: float, align: str) -> None:
+        """One line, after which the next label follows on the right."""
+        self.cell(width, 1.4 * style.size, self._prepare(text, style), align=align)
 
-    def font_of(char: str) -> str | None:
-        if ord(char) in _covered():
-            return ""
-        return next((name for name in order if char.encode(_EASTERN[name], "ignore")), None)
+    def _prepare(self, text: str, style: Style) -> str:
+        """Choose the font and the shaping. A character that no font has is shown by its code point."""
+        text = unicodedata.normalize("NFC", one_line(encodable(text)))
+        self.set_font(_FIRA, style.weight, style.size)
+        self.set_text_color(style.colour)
+        self.set_text_shaping(False)
+        for letters, script, language in _SHAPED:
+            if letters.search(text):
+                self.set_text_shaping(script=script, language=language)
+                break
+        return "".join(char if self._can_show(char) else f"[U+{ord(char):04X}]" for char in text)
 
-    pieces = []
-    for font, run in groupby(text, font_of):
-        words = "".join(char if font is not None else f"[U+{ord(char):04X}]" for char in run)
-        pieces.append(f'<font face="{font}">{escape(words)}</font>' if font else escape(words))
-    return "".join(pieces)
+    def _can_show(self, char: str) -> bool:
+        if isinstance(self.current_font, TTFFont) and ord(char) in self.current_font.cmap:
+            return True
+        if _NOTO not in self.fonts:  # it takes a second to load and embed
+            self.add_font(_NOTO, fname=str(noto_cjk_sans_jp_regular.FONT_PATH))
+            self.set_fallback_fonts([_NOTO], exact_match=False)
+        return self.get_fallback_font(char) is not None

@@ -1,6 +1,5 @@
 """Serves the demo's article, and plays the sites that it cites."""
 
-import io
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,8 +7,6 @@ from typing import Any
 import jinja2
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
-from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.platypus import Flowable, PageBreak, Paragraph, SimpleDocTemplate
 
 from citeproof.config import gadget_files
 
@@ -48,13 +45,20 @@ def demo_routes() -> APIRouter:
 
 
 def _pdf(source: dict[str, Any]) -> bytes:
-    def number(canvas: Any, document: Any) -> None:
-        canvas.drawCentredString(300, 40, str(source["first_page"] + document.page - 1))
+    from fpdf import FPDF  # slow to import, and every command loads this module
 
-    styles = getSampleStyleSheet()
-    story: list[Flowable] = [Paragraph(source["title"], styles["Title"])]
-    for page in source["pages"]:
-        story += [*(Paragraph(text, styles["BodyText"]) for text in page.strip().split("\n")), PageBreak()]
-    file = io.BytesIO()
-    SimpleDocTemplate(file, title=source["title"]).build(story, onFirstPage=number, onLaterPages=number)
-    return file.getvalue()
+    pdf = FPDF(unit="pt")
+    pdf.set_title(source["title"])
+    pdf.set_margins(72, 72)
+    for number, page in enumerate(source["pages"], source["first_page"]):
+        pdf.add_page()
+        if number == source["first_page"]:
+            pdf.set_font("Helvetica", "B", 18)
+            pdf.multi_cell(0, 22, source["title"], align="C")
+            pdf.ln(12)
+        pdf.set_font("Helvetica", size=10)
+        for paragraph in page.strip().split("\n"):
+            pdf.multi_cell(0, 12, paragraph, align="L")
+            pdf.ln(6)
+        pdf.text(pdf.w / 2, pdf.h - 40, str(number))
+    return bytes(pdf.output())
