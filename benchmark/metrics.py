@@ -19,6 +19,7 @@ class Answer:
     label: str
     verdict: str
     chance: float  # that the claim is supported
+    action: str | None = None  # Source Verifier's results have none
 
     @classmethod
     def of(cls, record: Record) -> "Answer":
@@ -27,7 +28,8 @@ class Answer:
         if chance is None:  # Source Verifier's ranking, from its score of 0 to 100
             side = {"supported": 1, "not_supported": -1, "source_unavailable": -1}.get(verdict, 0)
             chance = 0.5 + side * (record.get("confidence") or 0) / 200
-        return cls(str(record.get("entry_id")), label_of(record.get("ground_truth")), verdict, chance)
+        label = label_of(record.get("ground_truth"))
+        return cls(str(record.get("entry_id")), label, verdict, chance, record.get("action"))
 
     @property
     def is_good(self) -> bool:
@@ -40,6 +42,10 @@ def rates(answers: Sequence[Answer]) -> dict[str, float | None]:
     def share(among: Sequence[Answer], holds: Callable[[str, str], bool]) -> float | None:
         return 100 * fmean(holds(each.verdict, each.label) for each in among) if among else None
 
+    def given(among: Sequence[Answer], action: str) -> float | None:
+        actions = [each.action for each in among if each.action]
+        return 100 * actions.count(action) / len(actions) if actions else None
+
     good, bad = [each for each in answers if each.is_good], [each for each in answers if not each.is_good]
     passed, caught = (share(among, MEASURES["supported_vs_rest"]) for among in (good, bad))
     return {name: share(answers, measure) for name, measure in MEASURES.items()} | {
@@ -47,6 +53,10 @@ def rates(answers: Sequence[Answer]) -> dict[str, float | None]:
         "false_alarms": share(good, lambda verdict, _: verdict != "supported"),
         "good_called_not_supported": share(good, lambda verdict, _: verdict == "not_supported"),
         "bad_not_passed": share(bad, lambda verdict, _: verdict != "supported"),
+        "good_given_fix": given(good, "fix"),
+        "bad_given_none": given(bad, "none"),
+        "not_supported_given_fix": given([each for each in bad if each.label == "not_supported"], "fix"),
+        "good_given_none": given(good, "none"),
         "inconclusive": share(answers, lambda verdict, _: verdict == "inconclusive"),
         "errors": share(answers, lambda verdict, _: verdict not in (*LABELS, "inconclusive")),
     }

@@ -13,6 +13,7 @@ from tests.support.needs import ROOT
 from tests.support.web import page
 
 OPENED, HAUNTED = "The Orm Bridge was opened to traffic in 1932", "It is haunted"
+ACTION_RATES = ("good_given_fix", "bad_given_none", "not_supported_given_fix", "good_given_none")
 
 
 def benchmark(*arguments):
@@ -42,10 +43,23 @@ def test_measures():
     )
     expected = {"exact": 30, "lenient": 50, "binary": 60, "supported_vs_rest": 50, "balanced": 50, "false_alarms": 60}
     expected |= {"good_called_not_supported": 20, "bad_not_passed": 80, "inconclusive": 10, "errors": 10}
-    assert found["rates"] == pytest.approx(expected)
+    assert found["rates"] == pytest.approx(expected | dict.fromkeys(ACTION_RATES))
     assert (found["majority"]["verdict"], found["majority"]["exact"]) == ("supported", 50)
     assert found["confusion"]["partial"] == {"not_supported": 1, "supported": 1}
     assert found["intervals"]["exact"][0] < 30 < found["intervals"]["exact"][1]
+
+
+def test_action_rates():
+    actions = {
+        "supported": ["none", "none", "none", "look", "fix"],
+        "partial": ["none", "fix", "look", "look", "look", "look"],
+        "not_supported": ["fix", "fix", "fix", "unchecked"],
+    }
+    pairs = [(label, action) for label, given in actions.items() for action in given]
+    rows = results(*((label, "partial") for label, _ in pairs))
+    found = metrics.analyse([row | {"action": action} for row, (_, action) in zip(rows, pairs, strict=True)])
+    assert [found["rates"][name] for name in ACTION_RATES] == [20, 10, 75, 60]
+    assert all(found["intervals"][name][0] < found["intervals"][name][1] for name in ACTION_RATES)
 
 
 @pytest.mark.parametrize(
