@@ -1,6 +1,6 @@
 """Why a source could not be read, or not in full: every value of `Source.cause`, in words."""
 
-PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned"})  # there is text, but not all of it
+PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned", "junk"})  # there is text, but not all of it
 PASSING = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})  # worth another try
 
 CAUSES = {
@@ -37,4 +37,5 @@ CAUSES = {
     "paywall": "Only the opening is readable; the rest is behind a paywall.",
     "abstract_only": "Only the abstract is readable.",
     "partly_scanned": "Some pages of the PDF are pictures without text.",
+    "junk": "The text given does not read as the words of a source.",
 }

@@ -251,6 +251,7 @@ messages: {
   "cause-host_not_allowed": "Die Website steht nicht in CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "Die Website meldete einen Fehler.",
   "cause-invalid_url": "Der Link ist keine gültige Webadresse.",
+  "cause-junk": "Der angegebene Text liest sich nicht wie der Wortlaut einer Quelle.",
   "cause-login_wall": "Die Website zeigte ein Anmeldeformular statt der Seite.",
   "cause-no_link": "Der Beleg hat keinen Link zu einer Quelle.",
   "cause-not_found": "Die Seite existiert nicht mehr.",
@@ -347,12 +348,14 @@ messages: {
   "read-given": "Gelesen in einer selbst bereitgestellten Kopie.",
   "read-live": "Gelesen auf der aktuellen Seite bei $1.",
   "reason-incomplete_source": "Was fehlt, steht vielleicht in einem Teil der Quelle, der nicht lesbar war.",
+  "reason-junk": "Der angegebene Text liest sich nicht wie der Wortlaut einer Quelle.",
   "reason-language": "Der eingebaute Prüfer liest nur Englisch. Vergleiche die Stellen selbst oder wähle in den Einstellungen ein Chatmodell.",
   "reason-needs_consent": "Dein Schlüssel für diesen Dienst liefe über den Proxy. Es wurde nichts gesendet. Zum Erlauben öffne die Einstellungen und speichere.",
   "reason-no_claim": "Vor diesem Beleg steht kein Text.",
   "reason-no_key": "Dieser Dienst braucht einen Schlüssel. Trage ihn in den Einstellungen ein.",
   "reason-proxy_unreachable": "Der Proxy hat nicht geantwortet.",
   "reason-quotes_not_found": "Die Zitate des Prüfers stehen nicht in der Quelle; seine Antwort wurde verworfen.",
+  "reason-wrong_page": "Diese Seite handelt von etwas anderem.",
   "report-all": "Auch unbeanstandete Belege aufnehmen",
   "report-caution": "Diese Prüfungen stammen von einem Programm und können falsch sein. Lies die Quelle, bevor du den Artikel änderst.",
   "report-combined": "gemeinsam",
@@ -446,6 +449,7 @@ messages: {
   "cause-host_not_allowed": "The site is not among those named in CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "The site answered with an error.",
   "cause-invalid_url": "The link is not a valid web address.",
+  "cause-junk": "The text given does not read as the words of a source.",
   "cause-login_wall": "The site showed a login form instead of the page.",
   "cause-no_link": "The footnote has no link to a source.",
   "cause-not_found": "The page no longer exists.",
@@ -542,12 +546,14 @@ messages: {
   "read-given": "Read from a copy that the editor supplied.",
   "read-live": "Read from the live page at $1.",
   "reason-incomplete_source": "What is missing may be in a part of the source that could not be read.",
+  "reason-junk": "The text given does not read as the words of a source.",
   "reason-language": "The embedded judge reads only English. Compare the passages yourself, or choose a chat model in Settings.",
   "reason-needs_consent": "Your key for this service would pass through the proxy. Nothing was sent. To allow it, open Settings and save.",
   "reason-no_claim": "No words stand before this citation.",
   "reason-no_key": "This service needs a key. Add one in Settings.",
   "reason-proxy_unreachable": "The proxy did not answer.",
   "reason-quotes_not_found": "The judge\u0027s quotes are not in the source, so its answer was set aside.",
+  "reason-wrong_page": "This page is about something else.",
   "report-all": "Include citations that did not fail",
   "report-caution": "These checks were made by a program and can be wrong. Read the source before you change the article.",
   "report-combined": "combined",
@@ -641,6 +647,7 @@ messages: {
   "cause-host_not_allowed": "El sitio no está en CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "El sitio respondió con un error.",
   "cause-invalid_url": "El enlace no es una dirección web válida.",
+  "cause-junk": "El texto aportado no parece el de una fuente.",
   "cause-login_wall": "El sitio mostró un formulario de acceso en vez de la página.",
   "cause-no_link": "La nota no enlaza a ninguna fuente.",
   "cause-not_found": "La página ya no existe.",
@@ -737,12 +744,14 @@ messages: {
   "read-given": "Leído de una copia aportada por quien edita.",
   "read-live": "Leído de la página actual en $1.",
   "reason-incomplete_source": "Lo que falta puede estar en una parte de la fuente que no se pudo leer.",
+  "reason-junk": "El texto aportado no parece el de una fuente.",
   "reason-language": "El juez integrado solo lee inglés. Compara tú los pasajes o elige otro modelo en los ajustes.",
   "reason-needs_consent": "Tu clave de este servicio pasaría por el proxy. No se envió nada. Para permitirlo, abre los ajustes y guarda.",
   "reason-no_claim": "No hay texto antes de esta referencia.",
   "reason-no_key": "Este servicio necesita una clave. Añádela en los ajustes.",
   "reason-proxy_unreachable": "El proxy no respondió.",
   "reason-quotes_not_found": "Las citas del juez no están en la fuente, así que se descartó su respuesta.",
+  "reason-wrong_page": "Esta página trata de otra cosa.",
   "report-all": "Incluir las referencias que no fallaron",
   "report-caution": "Estas comprobaciones las hizo un programa y pueden ser erróneas. Lee la fuente antes de cambiar el artículo.",
   "report-combined": "en conjunto",
@@ -836,6 +845,7 @@ messages: {
   "cause-host_not_allowed": "Le site n’est pas dans CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "Le site a répondu par une erreur.",
   "cause-invalid_url": "Le lien n’est pas une adresse web valide.",
+  "cause-junk": "Le texte fourni ne ressemble pas à celui d’une source.",
   "cause-login_wall": "Le site a affiché un formulaire de connexion à la place de la page.",
   "cause-no_link": "La note n’a pas de lien vers une source.",
   "cause-not_found": "La page n’existe plus.",
@@ -932,12 +942,14 @@ messages: {
   "read-given": "Lu dans un exemplaire fourni par le contributeur.",
   "read-live": "Lu sur la page actuelle de $1.",
   "reason-incomplete_source": "Ce qui manque peut figurer dans une partie de la source qui n’a pas pu être lue.",
+  "reason-junk": "Le texte fourni ne ressemble pas à celui d’une source.",
   "reason-language": "Le juge intégré ne lit que l’anglais. Comparez vous-même les passages, ou choisissez un autre modèle dans les paramètres.",
   "reason-needs_consent": "Votre clé pour ce service passerait par le proxy. Rien n’a été envoyé. Pour l’autoriser, ouvrez les paramètres et enregistrez.",
   "reason-no_claim": "Aucun mot ne précède cette référence.",
   "reason-no_key": "Ce service demande une clé. Ajoutez-la dans les paramètres.",
   "reason-proxy_unreachable": "Le proxy n’a pas répondu.",
   "reason-quotes_not_found": "Les citations du juge ne sont pas dans la source ; sa réponse a été écartée.",
+  "reason-wrong_page": "Cette page traite d’autre chose.",
   "report-all": "Inclure les références sans échec",
   "report-caution": "Ces vérifications viennent d’un programme et peuvent être fausses. Lisez la source avant de modifier l’article.",
   "report-combined": "ensemble",
@@ -1031,6 +1043,7 @@ messages: {
   "cause-host_not_allowed": "האתר אינו ברשימה CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "האתר החזיר שגיאה.",
   "cause-invalid_url": "הקישור אינו כתובת תקינה.",
+  "cause-junk": "הטקסט שניתן אינו נראה כמו טקסט של מקור.",
   "cause-login_wall": "האתר הציג טופס כניסה במקום הדף.",
   "cause-no_link": "אין בהערה קישור למקור.",
   "cause-not_found": "הדף כבר אינו קיים.",
@@ -1127,12 +1140,14 @@ messages: {
   "read-given": "נקרא מעותק שסיפק העורך.",
   "read-live": "נקרא מהדף הנוכחי ב־$1.",
   "reason-incomplete_source": "ייתכן שהחסר נמצא בחלק של המקור שלא ניתן היה לקרוא.",
+  "reason-junk": "הטקסט שניתן אינו נראה כמו טקסט של מקור.",
   "reason-language": "השופט המובנה קורא רק אנגלית. אפשר להשוות את הקטעים בעצמך או לבחור מודל אחר בהגדרות.",
   "reason-needs_consent": "המפתח שלך לשירות הזה יעבור דרך הפרוקסי. דבר לא נשלח. כדי לאשר, יש לפתוח את ההגדרות ולשמור.",
   "reason-no_claim": "אין טקסט לפני ההערה הזאת.",
   "reason-no_key": "השירות הזה דורש מפתח. יש להוסיף אותו בהגדרות.",
   "reason-proxy_unreachable": "הפרוקסי לא ענה.",
   "reason-quotes_not_found": "הציטוטים של השופט אינם במקור, ולכן תשובתו נפסלה.",
+  "reason-wrong_page": "הדף הזה עוסק בנושא אחר.",
   "report-all": "לכלול גם הערות שלא נכשלו",
   "report-caution": "הבדיקות נעשו בידי תוכנה ועלולות לטעות. יש לקרוא את המקור לפני שינוי הערך.",
   "report-combined": "יחד",
@@ -1226,6 +1241,7 @@ messages: {
   "cause-host_not_allowed": "Сайта нет в CITEPROOF_ONLY_HOSTS.",
   "cause-http_error": "Сайт ответил ошибкой.",
   "cause-invalid_url": "Ссылка не является веб-адресом.",
+  "cause-junk": "Этот текст не похож на текст источника.",
   "cause-login_wall": "Вместо страницы сайт показал форму входа.",
   "cause-no_link": "В сноске нет ссылки на источник.",
   "cause-not_found": "Страницы больше нет.",
@@ -1322,12 +1338,14 @@ messages: {
   "read-given": "Прочитана копия, предоставленная редактором.",
   "read-live": "Прочитана текущая страница на $1.",
   "reason-incomplete_source": "Недостающее может быть в той части источника, которую не удалось прочитать.",
+  "reason-junk": "Этот текст не похож на текст источника.",
   "reason-language": "Встроенная модель читает только по-английски. Сравните отрывки сами или выберите другую модель в настройках.",
   "reason-needs_consent": "Ваш ключ этой службы прошёл бы через прокси. Ничего не отправлено. Чтобы разрешить, откройте настройки и сохраните их.",
   "reason-no_claim": "Перед этой сноской нет текста.",
   "reason-no_key": "Этой службе нужен ключ. Добавьте его в настройках.",
   "reason-proxy_unreachable": "Прокси не ответил.",
   "reason-quotes_not_found": "Цитат модели нет в источнике, поэтому её ответ отброшен.",
+  "reason-wrong_page": "Эта страница о другом.",
   "report-all": "Включить сноски без замечаний",
   "report-caution": "Проверку выполнила программа, и она может ошибаться. Прочитайте источник, прежде чем править статью.",
   "report-combined": "вместе",
@@ -2093,6 +2111,7 @@ from itertools import islice
 from typing import Any
 
 from citeproof_core.evidence.passages import passage_at
+from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.ports import Failure
 from citeproof_core.reports.talk_page import comment_on
 from citeproof_core.reports.wikitext import cite_web, failed_verification
@@ -2115,7 +2134,7 @@ class CardActions:
 
     def on_paste(self, _: Any, fields: dict[str, Any]) -> None:
         async def pasted() -> Source:
-            return Source(text=fields["pasted"])
+            return read_pasted(Source(text=fields["pasted"]))
 
         if self._state.card and fields["pasted"].strip():
             self._screen.checks.start(self._state.card, pasted)
@@ -5342,7 +5361,7 @@ def _is_skipped(node: Node) -> bool:
 `,
 "citeproof_core/causes.py": `"""Why a source could not be read, or not in full: every value of \`Source.cause\`, in words."""
 
-PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned"})  # there is text, but not all of it
+PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned", "junk"})  # there is text, but not all of it
 PASSING = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})  # worth another try
 
 CAUSES = {
@@ -5379,6 +5398,7 @@ CAUSES = {
     "paywall": "Only the opening is readable; the rest is behind a paywall.",
     "abstract_only": "Only the abstract is readable.",
     "partly_scanned": "Some pages of the PDF are pictures without text.",
+    "junk": "The text given does not read as the words of a source.",
 }
 `,
 "citeproof_core/evidence/__init__.py": `"""Chooses a source's passages, and locates quotes in it."""
@@ -5434,17 +5454,20 @@ evenly over the text: that is all there is to go by when the source is in anothe
 import copy
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from citeproof_core.text.sentences import Span, sentence_spans
+from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Passage, Source
 
 _LONGEST = 500  # a longer sentence is cut at spaces
 _COVERED = 0.35
 _SUBJECT = 0.3  # weight of words that only say what the claim is about
+_PREVIOUS = 0.1  # and of those in the sentence before it
 _NEIGHBOUR = 0.25
 _CITED_PAGE = 1.6
 _CANDIDATES = 400
@@ -5498,8 +5521,9 @@ class Index:
 
     def ranked(self, claim: Claim, skipped: Iterable[int] = ()) -> Iterator[int]:
         """Sentences that share a word with the claim, each the best addition to those before it."""
-        weights = dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT) | dict.fromkeys(terms(claim.text), 1.0)
-        weights = {term: weight * self._rarity(term) for term, weight in weights.items() if term in self._holders}
+        weights = {
+            term: weight * self._rarity(term) for term, weight in term_weights(claim).items() if term in self._holders
+        }
         scores: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             for unit in self._holders[term]:
@@ -5535,6 +5559,11 @@ class Index:
 
     def sentence(self, unit: int) -> str:
         return self.source.text[slice(*self.spans[unit])]
+
+    def overlapping(self, start: int, end: int) -> range:
+        """The sentences that this stretch of the text touches."""
+        first = bisect_right(self.spans, start, key=lambda span: span[1])
+        return range(first, bisect_left(self.spans, end, key=lambda span: span[0]))
 
     def holders(self, term: str) -> frozenset[int]:
         return frozenset(self._holders.get(term, ()))
@@ -5578,6 +5607,16 @@ class Index:
             yield from range(block, min(block + 3, count))
 
 
+def term_weights(claim: Claim) -> dict[str, float]:
+    """The covered words count most. The words around them only say what they are about."""
+    previous_sentence = "".join(sentences(claim.context)[-1:])
+    return (
+        dict.fromkeys(terms(previous_sentence), _PREVIOUS)
+        | dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT)
+        | dict.fromkeys(terms(claim.text), 1.0)
+    )
+
+
 def passage_at(source: Source, start: int, end: int, *, surrounded: bool = False) -> Passage:
     text = source.text
     before = after = ""
@@ -5589,7 +5628,8 @@ def passage_at(source: Source, start: int, end: int, *, surrounded: bool = False
         after = text[end : end + _SURROUNDING]
         is_whole = "\\n" in after or end + _SURROUNDING >= len(text)
         after = after.partition("\\n")[0] if is_whole else after.rpartition(" ")[0] + "…"
-    return Passage(text[start:end], start, end, source.read_url or source.url, source.page_at(start), before, after)
+    url = source.read_url or source.url
+    return Passage(text[start:end], start, end, url, source.page_at(start), before, after, header_above(text, start))
 
 
 def cited_spans(source: Source) -> list[Span]:
@@ -5637,6 +5677,64 @@ def _runs(units: set[int]) -> Iterator[tuple[int, int]]:
             while last + 1 in units:
                 last += 1
             yield first, last
+`,
+"citeproof_core/evidence/pasted.py": `"""Reads plain text that a person supplies, or a text file, so that it is judged like the text of a web page."""
+
+import re
+from dataclasses import replace
+
+from citeproof_core.text.language import FUNCTION_WORDS
+from citeproof_core.text.line_breaks import unwrapped
+from citeproof_core.text.sentences import ends_sentence
+from citeproof_core.text.words import terms
+from citeproof_core.values import Source
+
+_SAMPLE = 20_000
+_ADDRESS = re.compile(r"(?:https?://|www\\.)\\S+")
+_FILLER = re.compile(r"lorem ipsum|dolor sit amet", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[\\s|/–—-]+")
+_PUNCTUATION = ".,;:!?¿¡…\\"'“”‘’„«»()[]*•"
+_LATIN_WORD = re.compile(r"[A-Za-z\\u00c0-\\u024f\\u1e00-\\u1eff.'’&]{1,40}")
+_FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹#+−~]?\\d[\\d.,:]*(?:[%°²]|[A-Za-z]{0,4})")
+_OTHER_SCRIPT = re.compile(r"[^\\W\\d_A-Za-z\\u00c0-\\u024f\\u1e00-\\u1eff]")
+_UNSPEAKABLE = re.compile(r"([a-z])\\1\\1|^[b-df-hj-np-tv-xz]{4,}$|asdf|sdfg|dfgh|ghjk|hjkl|jkl$|qwer[^i]|zxcv|xcvb|uiop")
+_MIXED_CASE = re.compile(r"[a-z][A-Z].*[a-z][A-Z]")
+
+
+def read_pasted(source: Source) -> Source:
+    """The source without its wrapping. Junk is marked as such, so that nothing counts as missing from it."""
+    text = unwrapped(source.text)
+    if text and _is_junk(text[:_SAMPLE]):
+        return replace(source, text=text, cause="junk", complete=False)
+    return replace(source, text=text)
+
+
+def _is_junk(text: str) -> bool:
+    """Whether the text cannot state anything: it is filler, code, stray keys, a bare link, or a word or two."""
+    if _FILLER.search(text[:100]) and not {"the", "is", "of"} & set(text.split()):
+        return True
+    text = _ADDRESS.sub(" ", text).strip()
+    tokens = [bare for token in _SEPARATOR.split(text) if (bare := token.strip(_PUNCTUATION))]
+    words = [token for token in tokens if _is_word(token)]
+    if sum(map(len, words)) <= 0.6 * sum(map(len, tokens)):
+        return True
+    if len({word.lower() for word in words}) == 1 and len(words) > 1:
+        return True
+    if any(map(_FIGURE.fullmatch, words)):
+        return len(words) == 1
+    if _OTHER_SCRIPT.search(text):
+        return len(set(terms(text))) < 2
+    if ends_sentence(text) or ":" in text or " | " in text:
+        return len(words) < 2
+    return len(words) < 3 or (text.islower() and FUNCTION_WORDS.isdisjoint(words))
+
+
+def _is_word(token: str) -> bool:
+    if _FIGURE.fullmatch(token) or _OTHER_SCRIPT.search(token):
+        return True
+    if token.isalnum() and token.isupper() and len(token) <= 6:
+        return True  # an abbreviation
+    return bool(_LATIN_WORD.fullmatch(token)) and not (_UNSPEAKABLE.search(token.lower()) or _MIXED_CASE.search(token))
 `,
 "citeproof_core/evidence/quotes.py": `"""Finds a judge's quote in the source. Matching forgives typography, never wording."""
 
@@ -5751,11 +5849,99 @@ def _joins_letters(text: str, token: re.Match[str]) -> bool:
 
 _folded_source = functools.lru_cache(maxsize=4)(_folded)
 `,
+"citeproof_core/evidence/tables.py": `"""Reads tables in a source's text, where a row is a line and " | " parts its cells."""
+
+import re
+
+_DIVIDER = " | "
+_LONGEST_ROW = 1000
+_MOST_ROWS = 5000
+_FIGURE = re.compile(r"\\W*\\d[\\d\\W]*")
+_YEAR = re.compile(r"(?:1[5-9]|20)\\d\\d(?:[-–/]\\d\\d)?")
+
+
+def is_row(line: str) -> bool:
+    return _DIVIDER in line and len(line) <= _LONGEST_ROW
+
+
+def cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.split("|")]
+
+
+def header_above(text: str, position: int) -> str:
+    """The header of the table row at this position. Empty outside a table, and where its first row holds data."""
+    start = text.rfind("\\n", 0, position) + 1
+    if not is_row(text[start : start + _LONGEST_ROW + 1].partition("\\n")[0]):
+        return ""
+    first_row = ""
+    for _ in range(_MOST_ROWS):
+        above = text.rfind("\\n", 0, max(0, start - 1)) + 1
+        if start == 0 or not is_row(line := text[above : start - 1]):
+            return first_row if _is_header(first_row) else ""
+        first_row, start = line, above
+    return ""
+
+
+def _is_header(row: str) -> bool:
+    """Its cells are words, or a series of years."""
+    figures = [cell for cell in cells(row) if _FIGURE.fullmatch(cell)]
+    return not figures or (len(figures) > 1 and all(map(_YEAR.fullmatch, figures)))
+`,
+"citeproof_core/evidence/telling.py": `"""Chooses the one passage to show where there is room for only one."""
+
+from citeproof_core.evidence.passages import term_weights
+from citeproof_core.evidence.tables import is_row
+from citeproof_core.text.dates import find_dates
+from citeproof_core.text.sentences import ends_sentence
+from citeproof_core.text.words import terms
+from citeproof_core.values import Finding, Passage, Status
+
+_LONGEST_HEADING = 6  # terms
+
+
+def most_telling(finding: Finding) -> Passage | None:
+    """The quote that contradicts the claim, else the passage that bears most on the covered words, if any does."""
+    conflicts = [part for part in finding.parts if part.status is Status.CONTRADICTED and part.quote]
+    for part in sorted(conflicts, key=lambda part: not part.central):
+        for passage in finding.evidence:
+            if part.quote in passage.text:
+                return _with_its_line(passage)
+    weights = term_weights(finding.claim)
+
+    def bearing(passage: Passage) -> float:
+        return sum(weights.get(term, 0) for term in set(terms(f"{passage.header} {passage.text}")))
+
+    statements = [passage for passage in map(_with_its_line, finding.evidence) if _is_statement(passage.text)]
+    # A judge's quote bears on the claim even with no word in common, as in another language.
+    return max((each for each in statements if finding.quoted or bearing(each)), key=bearing, default=None)
+
+
+def _with_its_line(passage: Passage) -> Passage:
+    """A quote of a few words, or of part of a table's row, is widened to the text around it."""
+    if _is_statement(passage.text) and not is_row(passage.before + passage.text + passage.after):
+        return passage
+    before, after = passage.before.removeprefix("…"), passage.after.removesuffix("…")
+    start, end = passage.start - len(before), passage.end + len(after)
+    return Passage(before + passage.text + after, start, end, passage.url, passage.page, header=passage.header)
+
+
+def _is_statement(text: str) -> bool:
+    """Not a bare date or a heading."""
+    undated = text
+    for date in find_dates(text):
+        undated = undated.replace(text[date.start : date.end], " ")
+    words = [term for term in terms(undated) if not term[0].isdigit()]
+    if is_row(text):
+        return bool(words)
+    return len(words) > _LONGEST_HEADING or (len(words) > 1 and ends_sentence(text))
+`,
 "citeproof_core/judges/__init__.py": `"""The chat judge with its prompt and providers, and the rule that turns any judge's answer into a verdict."""
 `,
 "citeproof_core/judges/action.py": `"""Decides what an editor should do about a finding. Red and green both mean that we are sure."""
 
-from citeproof_core.values import Action, Finding, Status, Verdict
+from collections.abc import Sequence
+
+from citeproof_core.values import Action, Finding, Part, Status, Verdict
 
 # For findings that were stored with a probability but without \`sure\`.
 _SURELY_SUPPORTED = 0.8
@@ -5769,15 +5955,20 @@ def action_of(finding: Finding) -> Action:
         return Action.LOOK
     if finding.verdict is Verdict.SUPPORTED:
         return Action.NONE
-    if _has_serious_fault(finding) and all(source.complete for source in finding.sources):
+    is_serious = finding.verdict is Verdict.NOT_SUPPORTED or has_serious_fault(finding.parts)
+    if is_serious and all(source.complete for source in finding.sources):
         return Action.FIX
     return Action.LOOK
 
 
+def has_serious_fault(parts: Sequence[Part]) -> bool:
+    return any(part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in parts)
+
+
 def _was_judged(finding: Finding) -> bool:
-    """An inconclusive finding was, if the judge settled a part of the claim or weighed it and could not tell."""
+    """An inconclusive finding was, if the judge settled a part, could not make up its mind, or had the wrong page."""
     if finding.verdict is Verdict.INCONCLUSIVE:
-        return finding.quoted or finding.reason == "unsure"
+        return finding.quoted or finding.reason in ("unsure", "wrong_page")
     return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
 
 
@@ -5789,12 +5980,6 @@ def _is_sure(finding: Finding) -> bool:
     if finding.verdict is Verdict.SUPPORTED:
         return finding.p_supported >= _SURELY_SUPPORTED
     return finding.p_supported < _SURELY_UNSUPPORTED
-
-
-def _has_serious_fault(finding: Finding) -> bool:
-    return finding.verdict is Verdict.NOT_SUPPORTED or any(
-        part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in finding.parts
-    )
 `,
 "citeproof_core/judges/chat_judge.py": `"""The judge that asks a chat model."""
 
@@ -6789,49 +6974,695 @@ def _part(data: object) -> Part:
 def _text(value: object) -> str:
     return encodable(value).strip() if isinstance(value, str) else ""
 `,
+"citeproof_core/judges/rules/__init__.py": `"""Checks on a judge's answer, for the faults that a person catches at a glance. Each may raise one objection."""
+`,
+"citeproof_core/judges/rules/case.py": `"""What a rule looks at, and what it may say."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from citeproof_core.evidence.passages import Index, passage_at
+from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.language import guess_language
+from citeproof_core.text.words import terms
+from citeproof_core.values import Claim, Part, Passage, Status
+
+_NEAREST = 12
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence or table row of a source."""
+
+    index: Index
+    number: int
+
+    @property
+    def text(self) -> str:
+        return self.index.sentence(self.number)
+
+    @cached_property
+    def header(self) -> str:
+        return header_above(self.index.source.text, self.index.spans[self.number][0])
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.index.terms[self.number].union(terms(self.header))
+
+    @property
+    def passage(self) -> Passage:
+        return passage_at(self.index.source, *self.index.spans[self.number], surrounded=True)
+
+    def earlier(self, count: int) -> list["Sentence"]:
+        """The sentences before this one, nearest first."""
+        return [Sentence(self.index, number) for number in reversed(range(max(0, self.number - count), self.number))]
+
+    def share_of(self, wanted: Iterable[str]) -> float:
+        """How many of these terms it has, from 0 to 1."""
+        wanted = set(wanted)
+        return len(wanted & self.terms) / max(1, len(wanted))
+
+
+@dataclass(frozen=True)
+class Case:
+    """A claim, the judge's parts with their quotes located, and the readable sources."""
+
+    claim: Claim
+    parts: Sequence[Part]
+    indexes: Sequence[Index]
+
+    @cached_property
+    def language(self) -> str | None:
+        """The language that the claim and all its sources share, if they do. Text too short to tell may be English."""
+        found = {guess_language(index.source.text) for index in self.indexes}
+        found.add(guess_language(f"{self.claim.context} {self.claim.claim}"))
+        known = {language for language in found if language}
+        stated = self.claim.language.partition("-")[0]
+        if known <= {"en"} and (stated in ("", "en", "simple") or found == {"en"}):
+            return "en"
+        return known.pop() if len(found) == len(known) == 1 else None
+
+    @cached_property
+    def nearest(self) -> list[Sentence]:
+        """The sentences most like the claim, whatever the judge quoted."""
+        return [
+            Sentence(index, number) for index in self.indexes for number in islice(index.ranked(self.claim), _NEAREST)
+        ]
+
+    def quoted(self, status: Status) -> list[Sentence]:
+        """The sentences that the judge quoted from, for the parts with this status."""
+        quotes = [quote for part in self.parts if part.status is status for quote in (part.quote, *part.other_quotes)]
+        found = (
+            Sentence(index, number)
+            for index in self.indexes
+            for quote in quotes
+            if (start := index.source.text.find(quote)) >= 0
+            for number in index.overlapping(start, start + len(quote))
+        )
+        return list(dict.fromkeys(found))
+
+    def part_with(self, words: str) -> Part:
+        """The part that these words of the claim belong to."""
+        wanted = set(terms(words))
+        return max(self.parts, key=lambda part: (words in part.text, len(wanted.intersection(terms(part.text)))))
+
+    def mentions(self, term: str) -> bool:
+        return any(index.holders(term) for index in self.indexes)
+
+
+@dataclass(frozen=True)
+class Objection:
+    """A rule's finding against one part. Where the status stays as it was, it only casts doubt."""
+
+    part: Part
+    status: Status
+    words: str  # of the claim, that are at fault
+    explanation: str
+    sentence: Sentence | None  # that shows the fault
+    sure: bool
+`,
+"citeproof_core/judges/rules/figures.py": `"""A wrong figure: one sentence gives another number or date for the same thing. English only."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from citeproof_core.evidence.tables import cells, is_row
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.judges.rules.plans import is_plan
+from citeproof_core.judges.rules.subjects import claimed_name, other_subject
+from citeproof_core.text.figures import Figure, find_figures
+from citeproof_core.text.names import names_in
+from citeproof_core.text.words import terms
+from citeproof_core.values import Status
+
+_SAME_THING = 0.75  # share of the terms of the figure's clause
+_CLAUSE_BREAK = re.compile(
+    r"[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)| (?:and|but) (?=[a-z]{3})"
+)
+# With one of these on only one side, the two figures measure different things.
+_OTHER_MEASURE = re.compile(
+    r"\\b(?:another|further|additional|extra|other|each|per|average|of (?:them|these|those|whom|which)|originally"
+    r"|initially|previous(?:ly)?|former(?:ly)?|earlier|later|ago|again|then|once|now|today|currently|since|until|before"
+    r"|after|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly"
+    r"|annual(?:ly)?|quarter(?:ly)?|net|gross|domestic|worldwide|overseas|between|by(?= \\W?\\d))\\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Rival:
+    """A figure of the source that stands in the place of the claim's."""
+
+    figure: Figure
+    sentence: Sentence
+    share: float
+
+
+def wrong_figure(case: Case) -> Objection | None:
+    if case.language != "en":
+        return None
+    start, end = case.claim.covered
+    figures = find_figures(case.claim.claim)
+    objections = (_objection(case, each, figures) for each in figures if start <= each.start and each.end <= end)
+    return next(filter(None, objections), None)
+
+
+def _objection(case: Case, figure: Figure, figures: list[Figure]) -> Objection | None:
+    part = case.part_with(figure.text)
+    if part.status is Status.CONTRADICTED:
+        rival = _quoted_rival(case, figure, figures)
+    else:
+        rival = _plain_rival(case, figure, figures)
+    if not rival:
+        return None
+    explanation = f"The source gives {rival.figure.text}, not {figure.text}."
+    is_sure = part.status is Status.CONTRADICTED or rival.share == 1
+    if part.status is Status.SUPPORTED and not is_sure:
+        return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
+    return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, is_sure)
+
+
+def _quoted_rival(case: Case, figure: Figure, figures: list[Figure]) -> _Rival | None:
+    """The judge has found the conflict, so this only names its two figures."""
+    quoted = case.quoted(Status.CONTRADICTED)
+    if any(figure.is_backed_by(other) for sentence in quoted for other in find_figures(sentence.text)):
+        return None
+    rivals = [_Rival(other, each, 1) for each in quoted for other in _in_its_place(case, figure, figures, each)]
+    return rivals[0] if len(rivals) == 1 else None
+
+
+def _plain_rival(case: Case, figure: Figure, figures: list[Figure]) -> _Rival | None:
+    claim = case.claim
+    clause = _clause(claim.claim, figure)
+    name = claimed_name(claim) or ""
+    companions = [each for each in figures if each != figure and each.text in clause and not each.restates(figure)]
+    wanted = _words(clause, figures) - set(terms(f"{claim.title} {name} {claim.section}"))
+    names = {term for each in names_in(clause[1:]) for term in terms(each)} & wanted
+    sentences = list(dict.fromkeys([*case.quoted(Status.SUPPORTED), *case.nearest]))
+    if not wanted or _is_given(case, figure, sentences):
+        return None
+    rivals = []
+    for sentence in sentences:
+        theirs = find_figures(f"{sentence.text} {sentence.header}")
+        if not names <= sentence.terms or not all(any(map(each.is_backed_by, theirs)) for each in companions):
+            continue
+        if (name and other_subject(sentence, name)) or (is_plan(sentence.text) and not is_plan(clause)):
+            continue
+        for other in _in_its_place(case, figure, figures, sentence):
+            their_clause = _clause(sentence.text, other)
+            share = len(wanted & set(terms(f"{their_clause} {sentence.header}"))) / len(wanted)
+            if share >= _SAME_THING and _measure_same(clause, figure, their_clause, other):
+                rivals.append(_Rival(other, sentence, share))
+    return rivals[0] if len({rival.figure.text for rival in rivals}) == 1 else None
+
+
+def _is_given(case: Case, figure: Figure, sentences: list[Sentence]) -> bool:
+    """Whether a sentence that bears on the claim has the claim's figure after all."""
+    wanted = _words(_clause(case.claim.claim, figure), [figure]) - set(terms(case.claim.title))
+    giving = [each for each in sentences if any(map(figure.is_backed_by, find_figures(each.text)))]
+    quoted = case.quoted(Status.SUPPORTED)
+    return any(each in quoted or each.share_of(wanted) >= 0.5 for each in giving)
+
+
+def _in_its_place(case: Case, figure: Figure, figures: list[Figure], sentence: Sentence) -> Iterator[Figure]:
+    """The sentence's figures that could take this one's place, and that the claim does not give itself."""
+    text = case.claim.claim
+    for other in find_figures(sentence.text):
+        if not figure.conflicts_with(other) or any(each.is_backed_by(other) for each in figures):
+            continue
+        if is_row(sentence.text):
+            if _is_in_named_column(other, sentence, text):
+                yield other
+        elif figure.kind or _counts_same(text, figure, sentence.text, other):
+            yield other
+
+
+def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
+    """Or is the row's only figure of its kind."""
+    if [each.kind for each in find_figures(row.text)].count(figure.kind) == 1:
+        return True
+    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
+    return len(headers) == len(cells(row.text)) and not set(terms(headers[column])).isdisjoint(terms(claim))
+
+
+def _counts_same(claim: str, ours: Figure, sentence: str, theirs: Figure) -> bool:
+    """Bare numbers must count the same noun, or else follow the same word."""
+    counted, their_counted = _counted(claim, ours), _counted(sentence, theirs)
+    if counted and their_counted:
+        return counted == their_counted
+    return not set(terms(claim[: ours.start])[-2:]).isdisjoint(terms(sentence[: theirs.start])[-2:])
+
+
+def _counted(text: str, figure: Figure) -> list[str]:
+    following = re.match(r"[ -]([^\\W\\d]+)", text[figure.end :])
+    return terms(following[1]) if following else []
+
+
+def _measure_same(clause: str, ours: Figure, their_clause: str, theirs: Figure) -> bool:
+    def markers(text: str) -> set[str]:
+        return {found.lower() for found in _OTHER_MEASURE.findall(text)}
+
+    def years(text: str) -> set[str]:
+        return set(re.findall(r"\\b(?:1\\d|20)\\d\\d\\b", text))
+
+    if markers(clause) != markers(their_clause):
+        return False
+    return years(their_clause.replace(theirs.text, "")) <= years(clause.replace(ours.text, ""))
+
+
+def _clause(text: str, figure: Figure) -> str:
+    if is_row(text):
+        return text
+    start = max((found.end() for found in _CLAUSE_BREAK.finditer(text, 0, figure.start)), default=0)
+    end = _CLAUSE_BREAK.search(text, figure.end)
+    return text[start : end.start() if end else len(text)]
+
+
+def _words(text: str, figures: list[Figure]) -> set[str]:
+    """The terms other than figures and their units."""
+    return set(terms(text)).difference(*(terms(figure.text) for figure in figures))
+`,
+"citeproof_core/judges/rules/plans.py": `"""A plan does not back the event: "is scheduled to open" is not "opened". English only."""
+
+import re
+
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.names import PAST_VERB
+from citeproof_core.text.words import stem, terms
+from citeproof_core.values import Status
+
+_PLAN = re.compile(
+    r"\\b(?:will|shall|won['’]t|(?:is|are) (?:going |about )?to(?= )"
+    r"|(?:scheduled|planned|slated|due|set|expected|proposed|projected|poised|on track|pencilled in) (?:to|for)"
+    r"|(?:plans?|planning|intends?|intended|hopes?|hoped|aims?|expects?|proposes?|wants?) to)\\b"
+)
+# A claim with one of these may itself be about a plan.
+_ABOUT_THE_FUTURE = re.compile(
+    r"\\b(?:would|could|to be|upcoming|future|announc|plan|schedul|expect|propos|intend|agree|confirm|reveal|promis)"
+)
+_PAST = re.compile(rf"\\b{PAST_VERB}\\b")
+_CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
+_HAPPENED = re.compile(r"\\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\\b")
+_VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
+
+
+def is_plan(text: str) -> bool:
+    return bool(_PLAN.search(text))
+
+
+def only_planned(case: Case) -> Objection | None:
+    claim = case.claim
+    if case.language != "en" or is_plan(claim.claim) or _ABOUT_THE_FUTURE.search(claim.claim):
+        return None
+    quoted = case.quoted(Status.SUPPORTED)
+    verbs = [found for found in _PAST.finditer(claim.claim, 0, claim.covered[1]) if stem(found[0])]
+    for verb in verbs:
+        predicate = _CLAUSE_BREAK.split(claim.claim[verb.start() :])[0]
+        if not quoted or verb.start() + len(predicate) <= claim.covered[0]:
+            continue
+        event, wanted = stem(verb[0]), set(terms(predicate))
+        best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
+        part = case.part_with(predicate)
+        if part.status is not Status.SUPPORTED or not _plans(best, event, wanted):
+            continue
+        if not any(_reports(sentence, event, wanted) for sentence in (*quoted, *case.nearest)):
+            explanation = "The source says only that this was planned, not that it happened."
+            return Objection(part, Status.ABSENT, verb[0], explanation, best, sure=False)
+    return None
+
+
+def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
+    """Whether the event is what the sentence looks forward to: "will open", or "the opening is set for"."""
+    text = sentence.text
+    if _HAPPENED.search(text):
+        return False
+    for plan in _PLAN.finditer(text):
+        before, after = text[: plan.start()], text[plan.end() :]
+        if event in map(stem, _PAST.findall(text)) and not re.match(rf" (?:\\w+ )?be (?:\\w+ )?{PAST_VERB}", after):
+            continue
+        if event in terms(after)[:_VERB_REACH]:
+            return True
+        if event in terms(_CLAUSE_BREAK.split(before)[-1]) and not set(terms(after)).isdisjoint(wanted):
+            return event not in map(stem, _PAST.findall(before))
+        if event not in sentence.terms and len(wanted) > 2 and wanted - {event} <= set(terms(after)):
+            return True  # in other words
+    return False
+
+
+def _reports(sentence: Sentence, event: str, wanted: set[str]) -> bool:
+    """Whether the sentence tells of the event as a fact."""
+    if is_plan(sentence.text):
+        return False
+    is_told = event in map(stem, _PAST.findall(sentence.text))
+    return (is_told and sentence.share_of(wanted) >= 0.3) or (sentence.share_of(wanted) >= 0.7 and "." in sentence.text)
+`,
+"citeproof_core/judges/rules/quotations.py": `"""Words in quotation marks must be in the source as quoted, unless they are a title or a translation."""
+
+import html
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.plain import shortened
+from citeproof_core.text.words import STOP_WORDS, fold, terms
+from citeproof_core.values import Status
+
+_QUOTATION = re.compile(
+    r"(?<![\\w\\"])\\"(\\S[^\\"]*)\\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\\S)['‘](\\w.+?\\S)['’](?!\\w)"
+)
+_EDITORIAL = re.compile(r"\\[[^\\]]*\\]\\w*|\\. ?\\. ?\\.|…")
+_NAMING = re.compile(
+    r"\\b(?:titled|entitled|named|song|single|track|episode|article|essay|paper|poem|story|chapter|meaning|means"
+    r"|translate[sd]|translation|literally|lit\\.|for)\\W{1,4}(?:as |to )?$|\\($"
+)
+_FEWEST_TERMS = 2
+_FEWEST_WORDS = 3
+_ALIKE = 0.5  # share of the quotation's terms, at which a sentence is taken for its original
+
+
+def misquotation(case: Case) -> Objection | None:
+    if case.language is None:
+        return None
+    pieces = list(_quoted_pieces(case))
+    sources = [_letters(index.source.text) for index in case.indexes] if pieces else []
+    for piece in pieces:
+        part = case.part_with(piece)
+        if part.status is not Status.SUPPORTED or any(_letters(piece) in source for source in sources):
+            continue
+        wanted = terms(piece)
+        original = max(case.nearest, key=lambda sentence: sentence.share_of(wanted), default=None)
+        has_original = original is not None and original.share_of(wanted) >= _ALIKE
+        if case.language != "en" and not has_original:
+            continue  # a translation or a title cannot be told from an invention
+        if original and _differs_in_trifles(piece, original):
+            continue
+        explanation = f"The source does not have the words “{shortened(piece, 120)}” as quoted."
+        is_sure = case.language == "en" and len(piece.split()) > 4 and _new_terms(wanted, original) > 1
+        return Objection(part, Status.ABSENT, piece, explanation, original, is_sure)
+    return None
+
+
+def _quoted_pieces(case: Case) -> Iterator[str]:
+    """The covered words that stand in quotation marks, cut where the editor has left out or put in something."""
+    text = case.claim.claim
+    start, end = case.claim.covered
+    for found in _QUOTATION.finditer(text):
+        first, last = found.span(found.lastindex or 0)
+        if _is_title(text[first:last]) or _NAMING.search(text[: found.start()]):
+            continue
+        for piece in _EDITORIAL.split(text[max(first, start) : min(last, end)]):
+            if len(terms(piece)) >= _FEWEST_TERMS and max(len(piece.split()), len(terms(piece))) >= _FEWEST_WORDS:
+                yield piece.strip(" ,.;:")
+
+
+def _is_title(words: str) -> bool:
+    main = [word for word in re.findall(r"[^\\W\\d_]{4,}", words) if word not in STOP_WORDS]
+    return sum(word[0].isupper() for word in main) > 0.7 * len(main)
+
+
+def _letters(text: str) -> str:
+    """Without case, accents, spacing or punctuation."""
+    return re.sub(r"[\\W_]+", "", fold(html.unescape(text).replace("&", "and")))
+
+
+def _differs_in_trifles(piece: str, original: Sentence) -> bool:
+    """Spelling, an ending, an article, or "he said" in the middle."""
+    following = [original.index.sentence(at) for at in range(original.number, len(original.index.spans))[:4]]
+    around = " ".join([*(each.text for each in reversed(original.earlier(3))), *following])
+    ours, theirs = (
+        _spoken(piece),
+        _spoken(re.sub(r"[\\"”][^\\"“”]{1,60}\\b(?:said|says|added)\\b[^\\"“”]{0,60}[\\"“]", " ", around)),
+    )
+    return SequenceMatcher(None, ours, theirs, autojunk=False).find_longest_match().size == len(ours)
+
+
+def _spoken(text: str) -> list[str]:
+    return terms(re.sub(r"n['’]t\\b", " not", text))
+
+
+def _new_terms(wanted: list[str], original: Sentence | None) -> int:
+    return len(set(wanted) - original.terms) if original else len(set(wanted))
+`,
+"citeproof_core/judges/rules/subjects.py": `"""The wrong subject: the source says it, but of someone else whom it also names. English only."""
+
+import re
+
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.names import Subject, name_words, names_in, subject_of
+from citeproof_core.text.sentences import sentences
+from citeproof_core.text.words import stem, terms
+from citeproof_core.values import Claim, Status
+
+_LOOK_BACK = 15  # sentences, for the name behind a pronoun or a surname
+_SAME_STATEMENT = 0.6  # share of the predicate's terms
+_CLAUSE_END = re.compile(r";|, (?:and|but|which|who|where|while|after|before)\\b| (?:and|but|while) (?=[a-z]+ed\\b)")
+_SAYING = re.compile(r"said|says|told|wrote|writes|added|noted|announced|reported|confirmed|stated|recalled|explained")
+_ALIAS = (
+    r"[^.\\n]{0,40}?(?:known|\\bborn\\b|\\bn[ée]e?\\b|\\bname|renamed|called|formerly|\\baka\\b|\\bas\\b|[(“\\"])[^.\\n]{0,25}?"
+)
+
+
+def wrong_subject(case: Case) -> Objection | None:
+    subject = subject_of(case.claim.claim)
+    quoted = case.quoted(Status.SUPPORTED)
+    if case.language != "en" or not subject or not quoted or not (name := claimed_name(case.claim)):
+        return None
+    predicate = _CLAUSE_END.split(case.claim.claim[max(subject.predicate_start, case.claim.covered[0]) :])[0]
+    wanted = set(terms(predicate)) - set(terms(name))
+    part = case.part_with(predicate)
+    best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
+    share = best.share_of(wanted)
+    if share < _SAME_STATEMENT or part.status is not Status.SUPPORTED or not _is_on_page(name, best):
+        return None
+    as_good = [each for each in (*quoted, *case.nearest) if each.share_of(wanted) >= share]
+    if not all(other_subject(each, name) for each in as_good):
+        return None
+    other, theirs = other_subject(best, name), subject_of(best.text)
+    if not other or not theirs or set(terms(other)) <= set(terms(case.claim.claim)):
+        return None  # a claim that names both may be the same statement, turned round
+    has_same_verb = stem(theirs.verb) == stem(subject.verb)
+    if _SAYING.fullmatch(theirs.verb) and not _SAYING.fullmatch(subject.verb):
+        return None  # the other is only the speaker
+    if not has_same_verb and len(wanted & best.terms) < 2:
+        return None
+    is_plain = has_same_verb and share == 1 and not subject.is_pronoun and theirs.words == other
+    explanation = f"The source says this of {other}, not of {name}."
+    return Objection(part, Status.ABSENT, name, explanation, best, sure=is_plain)
+
+
+def claimed_name(claim: Claim) -> str | None:
+    """The claim's subject. "He" or "she" is the article's, unless the sentence before names someone else."""
+    subject = subject_of(claim.claim)
+    if not subject or not subject.is_pronoun:
+        return subject.words if subject else None
+    title = claim.title.partition(" (")[0]
+    if subject.words not in ("he", "she") or names_in(title) != [title]:
+        return None
+    for previous in sentences(claim.context)[-1:]:
+        before = subject_of(previous)
+        if not before or not (before.words == subject.words or set(name_words(before.words)) <= set(name_words(title))):
+            return None
+    return title
+
+
+def other_subject(sentence: Sentence, name: str) -> str | None:
+    """Whom the sentence is about, if that is plainly not the bearer of this name."""
+    subject = subject_of(sentence.text)
+    if not subject or _is_named_beside(subject, sentence, name):
+        return None
+    other = _antecedent(subject, sentence, name) if subject.is_pronoun else subject.words
+    if not other or not _is_proper(other, sentence):
+        return None
+    if name_words(other) == name_words(name)[-1:]:
+        other = _full_name(other, sentence)
+    return other if _differ(name, other, sentence.index.source.text) else None
+
+
+def _is_named_beside(subject: Subject, sentence: Sentence, name: str) -> bool:
+    """Whether the sentence has the name elsewhere than in its subject, as in "She won it with Pierre Curie"."""
+    rest = sentence.text if subject.is_pronoun else sentence.text.replace(subject.words, "", 1)
+    return not set(terms(name)).isdisjoint(terms(rest))
+
+
+def _antecedent(pronoun: Subject, sentence: Sentence, name: str) -> str | None:
+    """The last name that was a subject, if nothing in between could have changed the topic to \`name\`."""
+    for earlier in sentence.earlier(_LOOK_BACK):
+        subject = subject_of(earlier.text)
+        if subject and subject.words == pronoun.words:
+            continue
+        if subject and not subject.is_pronoun:
+            return None if _is_named_beside(subject, earlier, name) else subject.words
+        if pronoun.words not in ("he", "she") or not earlier.terms.isdisjoint(terms(name)):
+            return None
+    return None
+
+
+def _full_name(surname: str, sentence: Sentence) -> str:
+    """A bare surname means the one bearer of it who has been a sentence's subject."""
+    subjects = [subject.words for earlier in sentence.earlier(_LOOK_BACK) if (subject := subject_of(earlier.text))]
+    bearers = {name for name in subjects if name.endswith(f" {surname}") and len(name_words(name)) > 1}
+    return bearers.pop() if len(bearers) == 1 else surname
+
+
+def _differ(name: str, other: str, text: str) -> bool:
+    ours, theirs = name_words(name), name_words(other)
+    if set(ours) <= set(theirs) or set(theirs) <= set(ours):
+        return False
+    if ours[0] == theirs[0] and ours[-1] == theirs[-1]:
+        return False
+    if _initials(name) in other.split() or _initials(other) in name.split():
+        return False
+    if set(ours) & set(theirs) and name not in text:
+        return False  # "Bill Holm" may be "William Holm", unless the page has both
+    first, second = re.escape(name.split()[-1]), re.escape(other.split()[-1])
+    return not re.search(f"{first}{_ALIAS}{second}|{second}{_ALIAS}{first}", text)
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split() if word[0].isupper())
+
+
+def _is_proper(name: str, sentence: Sentence) -> bool:
+    """One capitalised word is a name if the page never has it in lower case, and it is no plural or abstract noun."""
+    text = sentence.index.source.text
+    if " " in name or re.search(rf"\\w {re.escape(name)}\\b", text):
+        return True
+    return not re.search(rf"\\b{re.escape(name.lower())}\\b", text) and not name.endswith(("s", "ing", "ion", "ment"))
+
+
+def _is_on_page(name: str, sentence: Sentence) -> bool:
+    last_word = re.escape(name.split()[-1])
+    return bool(re.search(rf"\\b{last_word}\\b", sentence.index.source.text)) and _is_proper(name, sentence)
+`,
+"citeproof_core/judges/rules/topic.py": `"""A source about something else: it names nothing that the claim is about, and shares few of its words."""
+
+from urllib.parse import urlsplit
+
+from citeproof_core.judges.rules.case import Case
+from citeproof_core.judges.rules.subjects import claimed_name
+from citeproof_core.text.names import names_in
+from citeproof_core.text.words import terms
+from citeproof_core.values import Claim, Source, Status
+
+_FEW = 0.4  # share of the claim's terms in any one sentence
+_RECURRING = 0.05  # share of a page's sentences that have a term, if the page is about it
+_OPENING = 1500  # characters, in which a page has its own title
+
+
+def is_off_topic(case: Case) -> bool:
+    claim = case.claim
+    wanted = {term for term in terms(claim.claim) if not term[0].isdigit()}
+    if case.language is None or len(wanted) < 2 or any(each.share_of(wanted) >= _FEW for each in case.nearest):
+        return False
+    subjects = [claim.title.partition(" (")[0], claimed_name(claim) or ""]
+    names = names_in(claim.claim[1:])
+    if any(_is_named(case, name) for name in subjects) or 2 * sum(_is_named(case, name) for name in names) > len(names):
+        return False
+    shared = {term for term in wanted.union(terms(claim.title)) if _recurs(case, term)}
+    if all(part.status is Status.SUPPORTED for part in case.parts):
+        # The judge may have seen through a paraphrase, so overruling it takes more.
+        return len(wanted) > 3 and bool(names) and sum(map(case.mentions, wanted)) <= 0.15 * len(wanted)
+    return len(shared) < 2 and len(shared) < 0.2 * len(wanted)
+
+
+def _is_named(case: Case, name: str) -> bool:
+    """In full; or, if it could be a person's, by a surname that is no ordinary word."""
+    if not (words := terms(name)):
+        return False
+    if any(frozenset.intersection(*map(index.holders, words)) for index in case.indexes):
+        return True
+    surname = name.split()[-1]
+    is_ordinary = any(f" {surname.lower()}" in index.source.text for index in case.indexes)
+    return len(words) <= 3 and surname.istitle() and case.mentions(words[-1]) and not is_ordinary
+
+
+def _recurs(case: Case, term: str) -> bool:
+    return any(len(index.holders(term)) > _RECURRING * len(index.spans) for index in case.indexes)
+
+
+def may_be_wrong_page(claim: Claim, source: Source) -> bool:
+    """Whether the link may no longer lead to the work that was cited, so that the citation itself could be sound."""
+    if source.url is None:
+        return False
+    titles = [set(terms(work.title)) for work in claim.works if work.title and source.url in work.urls]
+    if titles:
+        opening = set(terms(f"{source.title or ''} {source.text[:_OPENING]}"))
+        return not any(len(title & opening) >= 0.6 * len(title) for title in titles)
+    path = urlsplit(source.url).path.rstrip("/")
+    return source.read_url is not None and path not in source.read_url
+`,
 "citeproof_core/judges/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
 
-1. A part counts as supported or contradicted only when its quote is found in a source.
-2. A contradicted central part decides: not supported.
-3. What is missing counts against a claim only if the whole of every cited source could be read.
-4. Whatever is left uncertain is inconclusive, which is never a flag.
+1. A part counts as supported or contradicted only when its quotes are found in a source.
+2. The checks in \`rules\` may overrule the judge on a part, or take away its certainty.
+3. A contradicted central part decides: not supported.
+4. What is missing counts against a claim only if the whole of every cited source could be read.
+5. Whatever is left uncertain is inconclusive, which is never a flag.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from citeproof_core.evidence.passages import passage_at
+from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
+from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.rules.case import Case, Objection
+from citeproof_core.judges.rules.figures import wrong_figure
+from citeproof_core.judges.rules.plans import only_planned
+from citeproof_core.judges.rules.quotations import misquotation
+from citeproof_core.judges.rules.subjects import wrong_subject
+from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.text.sentences import Span
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
-_CAVEATS = {
+RULES = (wrong_subject, wrong_figure, misquotation, only_planned)
+_OFF_TOPIC = "This page is about something else."
+_INCONCLUSIVE = {
     "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
     "incomplete_source": "What is missing may be in a part of the source that could not be read.",
+    "junk": "The text given does not read as the words of a source.",
+    "wrong_page": _OFF_TOPIC,
 }
 
+_Place = tuple[Source, Span]
 
-def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
-    checked = [_check_quotes(part, sources) for part in judgement.parts]
-    parts = tuple(each.part for each in checked)
-    quotes = tuple(passage for source in sources for passage in _passages(source, checked))
-    verdict, reason = _rule(parts, all(source.complete for source in sources))
-    if judgement.abstained:
-        verdict, reason = Verdict.INCONCLUSIVE, judgement.abstained
-    explanation = judgement.explanation
-    if reason in _CAVEATS:
-        # An explanation that rests on an invented quote is not repeated.
-        explanation = _CAVEATS[reason] if reason == "quotes_not_found" else f"{explanation} {_CAVEATS[reason]}".strip()
+
+def decide(
+    claim: Claim,
+    judgement: Judgement,
+    sources: Sequence[Source],
+    closest: Sequence[Passage],
+    indexes: Sequence[Index] = (),
+) -> Finding:
+    """\`indexes\` are those of the readable sources, where the caller has them already."""
+    located = [_located(part, sources) for part in judgement.parts]
+    places = {quote: place for _, found in located for quote, place in found.items()}
+    judgement = replace(judgement, parts=tuple(part for part, _ in located))
+    case = Case(claim, judgement.parts, indexes or [Index(source) for source in sources if source.readable])
+    is_judged = any(part.status is not Status.UNCONFIRMED for part in judgement.parts) and not judgement.abstained
+    if is_judged and is_off_topic(case):
+        judgement = _set_aside(judgement, case)
+    elif is_judged and (objection := _objection(case)):
+        judgement = _overruled(judgement, objection)
+        if sentence := objection.sentence:
+            places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
+            closest = list(dict.fromkeys([sentence.passage, *closest]))
+    verdict, reason = _verdict(judgement, sources)
+    shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
+    quotes = tuple(passage for source in sources for passage in _passages(source, shown))
     return Finding(
         claim,
         verdict,
         reason,
-        explanation,
-        parts,
+        _INCONCLUSIVE.get(reason or "", judgement.explanation),
+        judgement.parts,
         evidence=quotes or tuple(closest),
         quoted=bool(quotes),
-        p_supported=None if reason == "quotes_not_found" else judgement.p_supported,
+        p_supported=None if reason in ("quotes_not_found", "junk") else judgement.p_supported,
         sources=tuple(sources),
         judge=judgement.judge,
         notices=judgement.notices,
@@ -6841,25 +7672,20 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
     )
 
 
-class _Checked(NamedTuple):
-    part: Part
-    places: tuple[tuple[Source, Span], ...] = ()
-
-
-def _check_quotes(part: Part, sources: Sequence[Source]) -> _Checked:
-    """The part with the source's own words as its quotes. One invented quote spoils the rest."""
+def _located(part: Part, sources: Sequence[Source]) -> tuple[Part, dict[str, _Place]]:
+    """The part with the source's own words as its quotes, and where each stands. One invented quote spoils the rest."""
     unquoted = replace(part, quote="", other_quotes=())
     if part.status is Status.ABSENT:
-        return _Checked(unquoted)
-    found = [_places(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
+        return unquoted, {}
+    found = [_pieces(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
     if not found or not all(found):
-        return _Checked(replace(unquoted, status=Status.UNCONFIRMED))
-    places = tuple(place for each in found for place in each)
-    first, *others = dict.fromkeys(source.text[start:end] for source, (start, end) in places)
-    return _Checked(replace(part, quote=first, other_quotes=tuple(others)), places)
+        return replace(unquoted, status=Status.UNCONFIRMED), {}
+    places = {source.text[slice(*span)]: (source, span) for pieces in found for source, span in pieces}
+    first, *others = places
+    return replace(part, quote=first, other_quotes=tuple(others)), places
 
 
-def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
+def _pieces(quote: str, sources: Sequence[Source]) -> list[_Place]:
     """Where a quote's pieces stand, the longest first."""
     for source in sources:
         if found := locate(quote, source.text):
@@ -6867,15 +7693,56 @@ def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
     return []
 
 
-def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
+def _objection(case: Case) -> Objection | None:
+    """The first of those that a rule is sure of, else the first."""
+    return max(filter(None, (rule(case) for rule in RULES)), key=lambda each: each.sure, default=None)
+
+
+def _overruled(judgement: Judgement, objection: Objection) -> Judgement:
+    """A fault that the judge was sure of stays sure, and a mere doubt does not displace its explanation."""
+    old = objection.part
+    new = replace(old, status=objection.status, unbacked=(objection.words,))
+    if new.status is Status.ABSENT:
+        new = replace(new, quote="", other_quotes=())
+    elif new.status is not old.status and objection.sentence:
+        new = replace(new, quote=objection.sentence.text, other_quotes=())
+    parts = tuple(new if part is old else part for part in judgement.parts)
+    p_supported = None if old.status is Status.SUPPORTED else judgement.p_supported
+    if has_serious_fault(judgement.parts) and old.status is Status.SUPPORTED and not objection.sure:
+        return replace(judgement, parts=parts)
+    is_sure = judgement.sure and (objection.sure or has_serious_fault(judgement.parts))
+    return replace(judgement, parts=parts, explanation=objection.explanation, p_supported=p_supported, sure=is_sure)
+
+
+def _set_aside(judgement: Judgement, case: Case) -> Judgement:
+    """Nothing on a page about something else backs or contradicts the claim."""
+    parts = tuple(Part(part.text, Status.ABSENT, central=part.central) for part in judgement.parts)
+    judgement = replace(judgement, parts=parts, explanation=_OFF_TOPIC)
+    if any(may_be_wrong_page(case.claim, index.source) for index in case.indexes):
+        judgement = replace(judgement, abstained="wrong_page")
+    if all(part.status is Status.SUPPORTED for part in case.parts):
+        return replace(judgement, p_supported=None, sure=False)
+    return judgement
+
+
+def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for each in checked for holder, span in each.places if holder is source):
+    for start, end in sorted(span for holder, span in places if holder is source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
             spans.append((start, end))
     return [passage_at(source, *span, surrounded=True) for span in spans]
+
+
+def _verdict(judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
+    verdict, reason = _rule(judgement.parts, all(source.complete for source in sources))
+    if verdict is not Verdict.SUPPORTED and {source.cause for source in sources} == {"junk"}:
+        return Verdict.INCONCLUSIVE, "junk"
+    if judgement.abstained:
+        return Verdict.INCONCLUSIVE, judgement.abstained
+    return verdict, reason
 
 
 def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
@@ -7104,7 +7971,8 @@ class Verifier:
             shown = [passage for excerpt in evidence for passage in excerpt.passages]
             try:
                 judgement = await self._judge.judge(claim, evidence)
-                return await self._compute(partial(decide, claim, judgement, sources, closest)), shown, budget
+                finding = await self._compute(partial(decide, claim, judgement, sources, closest, indexes))
+                return finding, shown, budget
             except Failure as failure:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
@@ -7515,6 +8383,88 @@ def whole_days(text: str) -> list[date]:
             days += [date(found.year, found.month, found.day)] if found.year and found.month and found.day else []
     return list(dict.fromkeys(days))
 `,
+"citeproof_core/text/figures.py": `"""Numbers and dates as one kind of thing, for telling whether two of them agree or conflict."""
+
+import re
+from dataclasses import dataclass
+
+from citeproof_core.text.dates import Date, find_dates
+from citeproof_core.text.quantities import Quantity, quantities_outside
+
+_IN_RANGE_AFTER = re.compile(r"\\s?[-–—/:]\\s?\\d| (?:to|or) \\W?\\d")
+_IN_RANGE_BEFORE = re.compile(r"(?:\\d\\s?[-–—/:]\\s?|\\d (?:to|or) |[^\\W\\d]-?)$")
+_ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    start: int
+    end: int
+    value: Quantity | Date
+    stands_alone: bool = True  # not an end of a range, or part of a score, a time or a code
+
+    @property
+    def kind(self) -> str:
+        """The dimension, "date", "ordinal", or empty for a bare number."""
+        return "date" if isinstance(self.value, Date) else self.value.kind
+
+    def is_backed_by(self, other: "Figure") -> bool:
+        ours, theirs = self.value, other.value
+        if isinstance(ours, Date) and isinstance(theirs, Date):
+            return ours.is_backed_by(theirs) and (ours.month is not None or ours.year == theirs.year)
+        return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.is_backed_by(theirs)
+
+    def conflicts_with(self, other: "Figure") -> bool:
+        """Whether both cannot be true of one thing. One that is only more exact, or rounded, can."""
+        ours, theirs = self.value, other.value
+        if not (self.stands_alone and other.stands_alone):
+            return False
+        if isinstance(ours, Date) and isinstance(theirs, Date):
+            fields = ((ours.year, theirs.year), (ours.month, theirs.month), (ours.day, theirs.day))
+            return any(first and second and first != second for first, second in fields)
+        if isinstance(ours, Quantity) and isinstance(theirs, Quantity):
+            is_comparable = ours.kind == theirs.kind or {ours.kind, theirs.kind} == {"", "ordinal"}
+            return is_comparable and not (_allows(ours, theirs) or _allows(theirs, ours))
+        return False
+
+    def restates(self, other: "Figure") -> bool:
+        """As in "142 m (466 ft)"."""
+        return self.kind == other.kind and min(abs(self.start - other.end), abs(other.start - self.end)) <= 2
+
+
+def find_figures(text: str) -> list[Figure]:
+    dates = find_dates(text)
+    values: list[Quantity | Date] = [*dates]
+    for each in quantities_outside(text, dates):
+        if each.kind == "year":
+            values.append(Date(each.start, each.end, int(each.number), None))
+        elif not re.match(r"(?i:one) of|(?i:first|second)$", text[each.start : each.end + 3].strip(" ,.")):
+            values.append(each)
+    return [_figure(text, value) for value in sorted(values, key=lambda value: value.start)]
+
+
+def _figure(text: str, value: Quantity | Date) -> Figure:
+    words = text[value.start : value.end]
+    is_tied = _IN_RANGE_AFTER.match(text, value.end) or _IN_RANGE_BEFORE.search(text[: value.start][-6:])
+    is_decade = re.search(r"\\d0s$", words)
+    return Figure(words, value.start, value.end, value, stands_alone=not (is_tied or is_decade))
+
+
+def _allows(loose: Quantity, exact: Quantity) -> bool:
+    if loose.is_backed_by(exact):
+        return True
+    if loose.qualifier == "over":
+        return exact.value >= loose.value
+    if loose.qualifier == "under":
+        return exact.value <= loose.value
+    gap = abs(loose.value - exact.value)
+    if loose.qualifier:
+        return gap <= _ROUGHLY * abs(loose.value)
+    # The last digit may have been rounded or cut off; but "10" does not stand for 14.
+    is_coarser = loose.step * loose.factor > exact.step * exact.factor
+    return is_coarser and gap < min(loose.step * loose.factor, 0.15 * abs(loose.value))
+`,
 "citeproof_core/text/language.py": `"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
 
 import re
@@ -7540,6 +8490,7 @@ _COMMON = {
     "vi": "và của là các có được trong một năm những",
 }
 _LANGUAGES = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+FUNCTION_WORDS = frozenset[str]().union(*_LANGUAGES.values())
 _PARTICLE = re.compile(r"(?<=[^\\W\\d]) (?:van(?: der?)?|von|de(?: la|l)?|d[aiu]|al|el)(?=[ -][A-Z])")
 _SAMPLE = 4000
 
@@ -7577,6 +8528,141 @@ def guess_language(text: str) -> str | None:
 def differ(claim: str, source: str) -> bool:
     first, second = guess_language(claim), guess_language(source)
     return first is not None and second is not None and first != second
+`,
+"citeproof_core/text/line_breaks.py": `"""Takes out the line breaks that only wrap plain text. Paragraphs, headings, list items and table rows keep theirs."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from citeproof_core.text.language import FUNCTION_WORDS
+from citeproof_core.text.sentences import ends_sentence, sentence_spans
+from citeproof_core.text.words import NUMBER_WORDS, STOP_WORDS
+
+_WIDEST = 140  # nobody wraps at more characters than this
+_NEARBY = 3  # lines on each side, which show how wide the text is set
+_LONGEST_SENTENCE = 30  # lines
+_BULLET = re.compile(r"[•◦▪‣·]|[-*+–#>]+ ")
+_NUMBERED = re.compile(r"\\(?(?:\\d{1,2}|[a-z])[.)] ")
+_LABELLED = re.compile(r"[^\\s:]+(?: [^\\s:]+){0,2}: ")
+_COLUMN_GAP = re.compile(r" *\\t *|(?<![.!?,;:]) {3,}")
+_RULE = re.compile(r"[-=_+|: ]{3,}")
+_UNSPACED = re.compile("[\\u0e00-\\u0eff\\u3000-\\u30ff\\u3400-\\u9fff\\uff00-\\uffef]")
+_COMPOUND_STARTS = {"well", "self", "non", "half", "best", "long", "short", "high", "low", "so", "year", *NUMBER_WORDS}
+_LINKING_WORDS = FUNCTION_WORDS | STOP_WORDS
+
+
+def unwrapped(text: str) -> str:
+    """The text with one line for each paragraph, item or row. A row's cells are parted by " | "."""
+    lines = [_tidy(line) for line in text.splitlines() if not ("|" in line and _RULE.fullmatch(line))]
+    vocabulary = (
+        set(re.findall(r"\\w+(?:-\\w+)*", re.sub(r"\\w+-\\s*\\n\\s*\\w+", "", text.lower()))) if "-" in text else set()
+    )
+    pieces: list[str] = []
+    last = 0  # the last line with words
+    for at, line in enumerate(lines):
+        if not line:
+            continue
+        if pieces and _is_wrap(lines, last, at):
+            pieces[-1] = _ready_to_join(pieces[-1], line, vocabulary)
+        elif pieces:
+            pieces.append("\\n" if at == last + 1 else "\\n\\n")
+        pieces.append(line)
+        last = at
+    return "".join(pieces).replace("\\u00ad", "")
+
+
+def _tidy(line: str) -> str:
+    line = line.strip()
+    if not _BULLET.match(line) and not re.match(r"\\(?\\w{1,2}[.)]\\s", line) and "|" not in line:
+        line = _COLUMN_GAP.sub(" | ", re.sub(r"\\s{4,}", "\\t", line))
+    return " ".join(line.strip("|").replace("|", " | ").split())
+
+
+def _is_wrap(lines: Sequence[str], at: int, following: int) -> bool:
+    """Whether the sentence or paragraph of one line runs on in the next line that has words."""
+    line, after = lines[at], lines[following]
+    if " | " in line or " | " in after or _starts_item(lines, at, following):
+        return False
+    is_open = line.endswith((",", "-", "\\u00ad")) or line.rpartition(" ")[2] in _LINKING_WORDS
+    if following > at + 1:  # text that was copied from a PDF may have a blank line after every line
+        return not ends_sentence(line) and (is_open or len(line) > 30) and after[0].islower()
+    if ends_sentence(line):
+        return _is_abbreviation(line, after) or (_is_full(lines, at) and _is_among_wraps(lines, at))
+    if is_open and " " in line:
+        return True
+    if after[0].islower():
+        return line.count(" ") >= 3 or _reaches_full_stop(lines, following)
+    if after.partition(" ")[0].lower() in _LINKING_WORDS and not _is_among_wraps(lines, at):
+        return False  # "The" or "It" begins a sentence, so this line is a heading
+    if not _reaches_full_stop(lines, following) or line.istitle() or _LABELLED.match(after):
+        return _is_full(lines, at) and _is_among_wraps(lines, at)
+    return _is_full(lines, at) or line[0].islower() or _stops_mid_sentence(line)
+
+
+def _starts_item(lines: Sequence[str], at: int, following: int) -> bool:
+    """A wrapped line may begin with "12." or a dash too, but not at the head of a list or inside one."""
+    if not (_BULLET.match(lines[following]) or _NUMBERED.match(lines[following])):
+        return False
+    others = [*lines[max(0, at - _NEARBY) : following], *lines[following + 1 : following + 1 + _NEARBY]]
+    is_in_list = any(_BULLET.match(line) or _NUMBERED.match(line) for line in others)
+    return is_in_list or ends_sentence(lines[at]) or lines[at].endswith(":") or not _is_full(lines, at)
+
+
+def _is_abbreviation(line: str, after: str) -> bool:
+    return len(sentence_spans(f"{line.rpartition(' ')[2]} {' '.join(after.split()[:1])}")) == 1 and "." in line[-1:]
+
+
+def _is_full(lines: Sequence[str], at: int) -> bool:
+    """Whether the next word would hardly have fitted on this line."""
+    width = max(map(len, lines[max(0, at - _NEARBY) : at + _NEARBY + 1]))
+    next_word = "字" if _UNSPACED.match(lines[at + 1]) else lines[at + 1].partition(" ")[0]
+    return width <= _WIDEST and len(f"{lines[at]} {next_word}") > 0.9 * width
+
+
+def _is_among_wraps(lines: Sequence[str], at: int) -> bool:
+    """Whether a line nearby plainly runs on in the next."""
+    nearby = lines[max(0, at - _NEARBY) : at + _NEARBY + 1]
+    return any(
+        " " in line and not ends_sentence(line) and after[:1].islower() and _is_full(nearby, place)
+        for place, (line, after) in enumerate(pairwise(nearby))
+    )
+
+
+def _reaches_full_stop(lines: Sequence[str], at: int) -> bool:
+    """A list of names or of headings does not."""
+    for line in lines[at : at + _LONGEST_SENTENCE]:
+        if not line or " | " in line:
+            return False
+        if ends_sentence(line) or len(sentence_spans(line)) > 1:
+            return True
+        if " " in line and line.istitle():
+            return False
+    return False
+
+
+def _stops_mid_sentence(line: str) -> bool:
+    words = line.split()
+    return len(sentence_spans(line)) > 1 or (len(words) >= 4 and words[-1].islower() and words[-1].isalpha())
+
+
+def _ready_to_join(line: str, after: str, vocabulary: set[str]) -> str:
+    """The line with the space that its break stood for, or without the hyphen that the break put in."""
+    if line.endswith("\\u00ad") or (_UNSPACED.match(line[-1]) and _UNSPACED.match(after)):
+        return line
+    broken = re.search(r"([\\w-]*\\w)[-‐]$", line[-60:])
+    if not broken:
+        return line if re.search(r"\\w[–—/]$", line[-2:]) else f"{line} "
+    head, tail = broken[1].lower(), re.split(r"[^\\w-]", after)[0]
+    if tail in ("and", "or"):  # "pre- and post-war"
+        return f"{line} "
+    is_compound = (
+        not (head.isalpha() and tail.isalpha() and tail.islower())
+        or f"{head}-{tail}" in vocabulary
+        or head in _COMPOUND_STARTS
+        or {head, tail} <= vocabulary - _LINKING_WORDS
+    )
+    return line if is_compound and head + tail not in vocabulary else line[:-1]
 `,
 "citeproof_core/text/links.py": `"""What a link is: an archived copy, an identifier, a catalogue entry, or just a page."""
 
@@ -7696,6 +8782,66 @@ def proxy_address(address: str) -> str | None:
     host = "localhost" if found[2] in ("127.0.0.1", "[::1]", "0.0.0.0") else found[2].lower()
     scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
     return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
+`,
+"citeproof_core/text/names.py": `"""Finds names in English text, and whom or what a sentence is about."""
+
+import re
+from dataclasses import dataclass
+
+from citeproof_core.text.dates import WEEKDAYS
+from citeproof_core.text.words import MONTHS, STOP_WORDS, fold
+
+_CAPITALISED = r"(?:[A-Z]\\.|[A-ZÀ-ÖØ-ÞĀ-Ž](?:[\\w&-]|['’](?!s\\b)(?=\\w))*)"
+_NAME = rf"{_CAPITALISED}(?: ?(?<=[ .])(?:(?:van|von|der|de|da|di|du|la|le|bin|al|of) )*{_CAPITALISED}){{0,6}}"
+_NAMES = re.compile(rf"\\b{_NAME}")
+_IRREGULAR_PAST = """was were had became began bought broke brought built came chose drew drove fell flew fought found
+    gave got grew held hit kept led left lost made met paid put quit ran rose said sang sank sat saw sent set shot sold
+    spent spoke stood struck swam taught threw told took went won wrote beat shut"""
+PAST_VERB = rf"(?:[a-z-]{{2,}}ed|{'|'.join(_IRREGULAR_PAST.split())})"
+_OPENING_PHRASE = (
+    r"(?:(?:In|On|At|By|After|Before|During|From|Since|Following|Between|Under|As|Later|However|That|Born|Also)\\b"
+    r"(?:[^,]|, (?=\\d{4})){0,80}, |(?:In|By) (?:\\w+ )?\\d{4} |On \\d+ \\w+ \\d{4} |(?:Later|Then|But|And) )"
+)
+_SUBJECT = re.compile(
+    rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)|(?:[Tt]he )?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
+    rf"(?P<name>{_NAME}))(?: \\([^)]{{1,80}}\\)|, [^,]{{1,80}},)?"
+    r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\\b)*"
+    rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\\b)|[a-z]{{2,}}s)\\b"
+)
+_TITLES = frozenset(
+    """mr mrs ms miss dr prof professor sir dame lord lady president senator governor mayor minister prime general
+    colonel captain judge justice coach chief king queen prince princess bishop father saint jr sr""".split()
+)
+_NO_NAMES = STOP_WORDS | _TITLES | {*MONTHS, *map(str.lower, WEEKDAYS), "after", "before", "during", "since", "de"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    words: str  # a name, or a pronoun in lower case
+    verb: str
+    predicate_start: int
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.words.islower()
+
+
+def subject_of(sentence: str) -> Subject | None:
+    """The name or pronoun that a sentence opens with, when a verb follows it."""
+    found = _SUBJECT.match(sentence)
+    if not found or not (found["pronoun"] or name_words(found["name"])):
+        return None
+    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], found.start("verb"))
+
+
+def names_in(text: str) -> list[str]:
+    """Runs of capitalised words. One that opens a sentence may be an ordinary word."""
+    return [name for name in _NAMES.findall(text) if name_words(name)]
+
+
+def name_words(name: str) -> list[str]:
+    """A name without titles, initials, case or accents."""
+    return [word for word in re.findall(r"\\w{2,}", fold(name)) if word not in _NO_NAMES]
 `,
 "citeproof_core/text/plain.py": `"""Makes any text fit to be written out."""
 

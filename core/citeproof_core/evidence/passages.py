@@ -8,17 +8,20 @@ evenly over the text: that is all there is to go by when the source is in anothe
 import copy
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from citeproof_core.text.sentences import Span, sentence_spans
+from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Passage, Source
 
 _LONGEST = 500  # a longer sentence is cut at spaces
 _COVERED = 0.35
 _SUBJECT = 0.3  # weight of words that only say what the claim is about
+_PREVIOUS = 0.1  # and of those in the sentence before it
 _NEIGHBOUR = 0.25
 _CITED_PAGE = 1.6
 _CANDIDATES = 400
@@ -72,8 +75,9 @@ class Index:
 
     def ranked(self, claim: Claim, skipped: Iterable[int] = ()) -> Iterator[int]:
         """Sentences that share a word with the claim, each the best addition to those before it."""
-        weights = dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT) | dict.fromkeys(terms(claim.text), 1.0)
-        weights = {term: weight * self._rarity(term) for term, weight in weights.items() if term in self._holders}
+        weights = {
+            term: weight * self._rarity(term) for term, weight in term_weights(claim).items() if term in self._holders
+        }
         scores: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             for unit in self._holders[term]:
@@ -109,6 +113,11 @@ class Index:
 
     def sentence(self, unit: int) -> str:
         return self.source.text[slice(*self.spans[unit])]
+
+    def overlapping(self, start: int, end: int) -> range:
+        """The sentences that this stretch of the text touches."""
+        first = bisect_right(self.spans, start, key=lambda span: span[1])
+        return range(first, bisect_left(self.spans, end, key=lambda span: span[0]))
 
     def holders(self, term: str) -> frozenset[int]:
         return frozenset(self._holders.get(term, ()))
@@ -152,6 +161,16 @@ class Index:
             yield from range(block, min(block + 3, count))
 
 
+def term_weights(claim: Claim) -> dict[str, float]:
+    """The covered words count most. The words around them only say what they are about."""
+    previous_sentence = "".join(sentences(claim.context)[-1:])
+    return (
+        dict.fromkeys(terms(previous_sentence), _PREVIOUS)
+        | dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT)
+        | dict.fromkeys(terms(claim.text), 1.0)
+    )
+
+
 def passage_at(source: Source, start: int, end: int, *, surrounded: bool = False) -> Passage:
     text = source.text
     before = after = ""
@@ -163,7 +182,8 @@ def passage_at(source: Source, start: int, end: int, *, surrounded: bool = False
         after = text[end : end + _SURROUNDING]
         is_whole = "\n" in after or end + _SURROUNDING >= len(text)
         after = after.partition("\n")[0] if is_whole else after.rpartition(" ")[0] + "…"
-    return Passage(text[start:end], start, end, source.read_url or source.url, source.page_at(start), before, after)
+    url = source.read_url or source.url
+    return Passage(text[start:end], start, end, url, source.page_at(start), before, after, header_above(text, start))
 
 
 def cited_spans(source: Source) -> list[Span]:

@@ -1,6 +1,8 @@
 """Decides what an editor should do about a finding. Red and green both mean that we are sure."""
 
-from citeproof_core.values import Action, Finding, Status, Verdict
+from collections.abc import Sequence
+
+from citeproof_core.values import Action, Finding, Part, Status, Verdict
 
 # For findings that were stored with a probability but without `sure`.
 _SURELY_SUPPORTED = 0.8
@@ -14,15 +16,20 @@ def action_of(finding: Finding) -> Action:
         return Action.LOOK
     if finding.verdict is Verdict.SUPPORTED:
         return Action.NONE
-    if _has_serious_fault(finding) and all(source.complete for source in finding.sources):
+    is_serious = finding.verdict is Verdict.NOT_SUPPORTED or has_serious_fault(finding.parts)
+    if is_serious and all(source.complete for source in finding.sources):
         return Action.FIX
     return Action.LOOK
 
 
+def has_serious_fault(parts: Sequence[Part]) -> bool:
+    return any(part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in parts)
+
+
 def _was_judged(finding: Finding) -> bool:
-    """An inconclusive finding was, if the judge settled a part of the claim or weighed it and could not tell."""
+    """An inconclusive finding was, if the judge settled a part, could not make up its mind, or had the wrong page."""
     if finding.verdict is Verdict.INCONCLUSIVE:
-        return finding.quoted or finding.reason == "unsure"
+        return finding.quoted or finding.reason in ("unsure", "wrong_page")
     return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
 
 
@@ -34,9 +41,3 @@ def _is_sure(finding: Finding) -> bool:
     if finding.verdict is Verdict.SUPPORTED:
         return finding.p_supported >= _SURELY_SUPPORTED
     return finding.p_supported < _SURELY_UNSUPPORTED
-
-
-def _has_serious_fault(finding: Finding) -> bool:
-    return finding.verdict is Verdict.NOT_SUPPORTED or any(
-        part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in finding.parts
-    )

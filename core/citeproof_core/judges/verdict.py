@@ -1,46 +1,71 @@
 """Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
 
-1. A part counts as supported or contradicted only when its quote is found in a source.
-2. A contradicted central part decides: not supported.
-3. What is missing counts against a claim only if the whole of every cited source could be read.
-4. Whatever is left uncertain is inconclusive, which is never a flag.
+1. A part counts as supported or contradicted only when its quotes are found in a source.
+2. The checks in `rules` may overrule the judge on a part, or take away its certainty.
+3. A contradicted central part decides: not supported.
+4. What is missing counts against a claim only if the whole of every cited source could be read.
+5. Whatever is left uncertain is inconclusive, which is never a flag.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from citeproof_core.evidence.passages import passage_at
+from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
+from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.rules.case import Case, Objection
+from citeproof_core.judges.rules.figures import wrong_figure
+from citeproof_core.judges.rules.plans import only_planned
+from citeproof_core.judges.rules.quotations import misquotation
+from citeproof_core.judges.rules.subjects import wrong_subject
+from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.text.sentences import Span
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
-_CAVEATS = {
+RULES = (wrong_subject, wrong_figure, misquotation, only_planned)
+_OFF_TOPIC = "This page is about something else."
+_INCONCLUSIVE = {
     "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
     "incomplete_source": "What is missing may be in a part of the source that could not be read.",
+    "junk": "The text given does not read as the words of a source.",
+    "wrong_page": _OFF_TOPIC,
 }
 
+_Place = tuple[Source, Span]
 
-def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closest: Sequence[Passage]) -> Finding:
-    checked = [_check_quotes(part, sources) for part in judgement.parts]
-    parts = tuple(each.part for each in checked)
-    quotes = tuple(passage for source in sources for passage in _passages(source, checked))
-    verdict, reason = _rule(parts, all(source.complete for source in sources))
-    if judgement.abstained:
-        verdict, reason = Verdict.INCONCLUSIVE, judgement.abstained
-    explanation = judgement.explanation
-    if reason in _CAVEATS:
-        # An explanation that rests on an invented quote is not repeated.
-        explanation = _CAVEATS[reason] if reason == "quotes_not_found" else f"{explanation} {_CAVEATS[reason]}".strip()
+
+def decide(
+    claim: Claim,
+    judgement: Judgement,
+    sources: Sequence[Source],
+    closest: Sequence[Passage],
+    indexes: Sequence[Index] = (),
+) -> Finding:
+    """`indexes` are those of the readable sources, where the caller has them already."""
+    located = [_located(part, sources) for part in judgement.parts]
+    places = {quote: place for _, found in located for quote, place in found.items()}
+    judgement = replace(judgement, parts=tuple(part for part, _ in located))
+    case = Case(claim, judgement.parts, indexes or [Index(source) for source in sources if source.readable])
+    is_judged = any(part.status is not Status.UNCONFIRMED for part in judgement.parts) and not judgement.abstained
+    if is_judged and is_off_topic(case):
+        judgement = _set_aside(judgement, case)
+    elif is_judged and (objection := _objection(case)):
+        judgement = _overruled(judgement, objection)
+        if sentence := objection.sentence:
+            places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
+            closest = list(dict.fromkeys([sentence.passage, *closest]))
+    verdict, reason = _verdict(judgement, sources)
+    shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
+    quotes = tuple(passage for source in sources for passage in _passages(source, shown))
     return Finding(
         claim,
         verdict,
         reason,
-        explanation,
-        parts,
+        _INCONCLUSIVE.get(reason or "", judgement.explanation),
+        judgement.parts,
         evidence=quotes or tuple(closest),
         quoted=bool(quotes),
-        p_supported=None if reason == "quotes_not_found" else judgement.p_supported,
+        p_supported=None if reason in ("quotes_not_found", "junk") else judgement.p_supported,
         sources=tuple(sources),
         judge=judgement.judge,
         notices=judgement.notices,
@@ -50,25 +75,20 @@ def decide(claim: Claim, judgement: Judgement, sources: Sequence[Source], closes
     )
 
 
-class _Checked(NamedTuple):
-    part: Part
-    places: tuple[tuple[Source, Span], ...] = ()
-
-
-def _check_quotes(part: Part, sources: Sequence[Source]) -> _Checked:
-    """The part with the source's own words as its quotes. One invented quote spoils the rest."""
+def _located(part: Part, sources: Sequence[Source]) -> tuple[Part, dict[str, _Place]]:
+    """The part with the source's own words as its quotes, and where each stands. One invented quote spoils the rest."""
     unquoted = replace(part, quote="", other_quotes=())
     if part.status is Status.ABSENT:
-        return _Checked(unquoted)
-    found = [_places(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
+        return unquoted, {}
+    found = [_pieces(quote, sources) for quote in (part.quote, *part.other_quotes) if quote.strip()]
     if not found or not all(found):
-        return _Checked(replace(unquoted, status=Status.UNCONFIRMED))
-    places = tuple(place for each in found for place in each)
-    first, *others = dict.fromkeys(source.text[start:end] for source, (start, end) in places)
-    return _Checked(replace(part, quote=first, other_quotes=tuple(others)), places)
+        return replace(unquoted, status=Status.UNCONFIRMED), {}
+    places = {source.text[slice(*span)]: (source, span) for pieces in found for source, span in pieces}
+    first, *others = places
+    return replace(part, quote=first, other_quotes=tuple(others)), places
 
 
-def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
+def _pieces(quote: str, sources: Sequence[Source]) -> list[_Place]:
     """Where a quote's pieces stand, the longest first."""
     for source in sources:
         if found := locate(quote, source.text):
@@ -76,15 +96,56 @@ def _places(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Span]]:
     return []
 
 
-def _passages(source: Source, checked: Sequence[_Checked]) -> list[Passage]:
+def _objection(case: Case) -> Objection | None:
+    """The first of those that a rule is sure of, else the first."""
+    return max(filter(None, (rule(case) for rule in RULES)), key=lambda each: each.sure, default=None)
+
+
+def _overruled(judgement: Judgement, objection: Objection) -> Judgement:
+    """A fault that the judge was sure of stays sure, and a mere doubt does not displace its explanation."""
+    old = objection.part
+    new = replace(old, status=objection.status, unbacked=(objection.words,))
+    if new.status is Status.ABSENT:
+        new = replace(new, quote="", other_quotes=())
+    elif new.status is not old.status and objection.sentence:
+        new = replace(new, quote=objection.sentence.text, other_quotes=())
+    parts = tuple(new if part is old else part for part in judgement.parts)
+    p_supported = None if old.status is Status.SUPPORTED else judgement.p_supported
+    if has_serious_fault(judgement.parts) and old.status is Status.SUPPORTED and not objection.sure:
+        return replace(judgement, parts=parts)
+    is_sure = judgement.sure and (objection.sure or has_serious_fault(judgement.parts))
+    return replace(judgement, parts=parts, explanation=objection.explanation, p_supported=p_supported, sure=is_sure)
+
+
+def _set_aside(judgement: Judgement, case: Case) -> Judgement:
+    """Nothing on a page about something else backs or contradicts the claim."""
+    parts = tuple(Part(part.text, Status.ABSENT, central=part.central) for part in judgement.parts)
+    judgement = replace(judgement, parts=parts, explanation=_OFF_TOPIC)
+    if any(may_be_wrong_page(case.claim, index.source) for index in case.indexes):
+        judgement = replace(judgement, abstained="wrong_page")
+    if all(part.status is Status.SUPPORTED for part in case.parts):
+        return replace(judgement, p_supported=None, sure=False)
+    return judgement
+
+
+def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for each in checked for holder, span in each.places if holder is source):
+    for start, end in sorted(span for holder, span in places if holder is source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
             spans.append((start, end))
     return [passage_at(source, *span, surrounded=True) for span in spans]
+
+
+def _verdict(judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
+    verdict, reason = _rule(judgement.parts, all(source.complete for source in sources))
+    if verdict is not Verdict.SUPPORTED and {source.cause for source in sources} == {"junk"}:
+        return Verdict.INCONCLUSIVE, "junk"
+    if judgement.abstained:
+        return Verdict.INCONCLUSIVE, judgement.abstained
+    return verdict, reason
 
 
 def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:

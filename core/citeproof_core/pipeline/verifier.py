@@ -165,7 +165,8 @@ class Verifier:
             shown = [passage for excerpt in evidence for passage in excerpt.passages]
             try:
                 judgement = await self._judge.judge(claim, evidence)
-                return await self._compute(partial(decide, claim, judgement, sources, closest)), shown, budget
+                finding = await self._compute(partial(decide, claim, judgement, sources, closest, indexes))
+                return finding, shown, budget
             except Failure as failure:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:

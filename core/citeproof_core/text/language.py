@@ -23,6 +23,7 @@ _COMMON = {
     "vi": "và của là các có được trong một năm những",
 }
 _LANGUAGES = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+FUNCTION_WORDS = frozenset[str]().union(*_LANGUAGES.values())
 _PARTICLE = re.compile(r"(?<=[^\W\d]) (?:van(?: der?)?|von|de(?: la|l)?|d[aiu]|al|el)(?=[ -][A-Z])")
 _SAMPLE = 4000
 

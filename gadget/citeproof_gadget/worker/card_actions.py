@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from citeproof_core.evidence.passages import passage_at
+from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.ports import Failure
 from citeproof_core.reports.talk_page import comment_on
 from citeproof_core.reports.wikitext import cite_web, failed_verification
@@ -29,7 +30,7 @@ class CardActions:
 
     def on_paste(self, _: Any, fields: dict[str, Any]) -> None:
         async def pasted() -> Source:
-            return Source(text=fields["pasted"])
+            return read_pasted(Source(text=fields["pasted"]))
 
         if self._state.card and fields["pasted"].strip():
             self._screen.checks.start(self._state.card, pasted)

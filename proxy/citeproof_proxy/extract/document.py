@@ -1,5 +1,6 @@
 """Gives a downloaded file to the parser for its type."""
 
+from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.values import Source
 from citeproof_proxy.extract import Extracted, walls
 from citeproof_proxy.extract.decoding import decode_html, decode_text
@@ -30,4 +31,4 @@ def _extract(body: bytes, url: str, media_type: str, charset: str | None) -> Ext
             return Extracted(Source.unavailable(url, "unsupported_type"))
     if media_type == "application/pdf":
         return Extracted(Source.unavailable(url, "unreadable"))
-    return Extracted(walls.screen(Source(text="\n".join(decode_text(body, charset).splitlines()).strip())))
+    return Extracted(walls.screen(read_pasted(Source(text=decode_text(body, charset)))))

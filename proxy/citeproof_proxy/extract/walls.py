@@ -8,6 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 
+from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.text.sentences import ends_sentence, sentences
 from citeproof_core.values import Source
 from citeproof_proxy.extract import phrases
@@ -38,13 +39,15 @@ def screen(source: Source, signs: Signs | None = None) -> Source:
         return Source.unavailable(source.url, cause)
     readable = _without_scrambled(source.text)
     cause = "paywall" if readable != source.text else _shortfall(signs)
+    cause = cause or source.cause
     return replace(source, text=readable, cause=cause, complete=cause is None)
 
 
 def screen_given(source: Source) -> Source:
     """For text that a user supplies, which is a source however short it is, unless it is a wall."""
+    source = read_pasted(source)
     screened = screen(source)
-    return source if screened.cause == "empty" and source.text.strip() else screened
+    return source if screened.cause == "empty" and source.text else screened
 
 
 def is_garbled(text: str) -> bool:

@@ -1,0 +1,130 @@
+"""The wrong subject: the source says it, but of someone else whom it also names. English only."""
+
+import re
+
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.names import Subject, name_words, names_in, subject_of
+from citeproof_core.text.sentences import sentences
+from citeproof_core.text.words import stem, terms
+from citeproof_core.values import Claim, Status
+
+_LOOK_BACK = 15  # sentences, for the name behind a pronoun or a surname
+_SAME_STATEMENT = 0.6  # share of the predicate's terms
+_CLAUSE_END = re.compile(r";|, (?:and|but|which|who|where|while|after|before)\b| (?:and|but|while) (?=[a-z]+ed\b)")
+_SAYING = re.compile(r"said|says|told|wrote|writes|added|noted|announced|reported|confirmed|stated|recalled|explained")
+_ALIAS = (
+    r"[^.\n]{0,40}?(?:known|\bborn\b|\bn[ée]e?\b|\bname|renamed|called|formerly|\baka\b|\bas\b|[(“\"])[^.\n]{0,25}?"
+)
+
+
+def wrong_subject(case: Case) -> Objection | None:
+    subject = subject_of(case.claim.claim)
+    quoted = case.quoted(Status.SUPPORTED)
+    if case.language != "en" or not subject or not quoted or not (name := claimed_name(case.claim)):
+        return None
+    predicate = _CLAUSE_END.split(case.claim.claim[max(subject.predicate_start, case.claim.covered[0]) :])[0]
+    wanted = set(terms(predicate)) - set(terms(name))
+    part = case.part_with(predicate)
+    best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
+    share = best.share_of(wanted)
+    if share < _SAME_STATEMENT or part.status is not Status.SUPPORTED or not _is_on_page(name, best):
+        return None
+    as_good = [each for each in (*quoted, *case.nearest) if each.share_of(wanted) >= share]
+    if not all(other_subject(each, name) for each in as_good):
+        return None
+    other, theirs = other_subject(best, name), subject_of(best.text)
+    if not other or not theirs or set(terms(other)) <= set(terms(case.claim.claim)):
+        return None  # a claim that names both may be the same statement, turned round
+    has_same_verb = stem(theirs.verb) == stem(subject.verb)
+    if _SAYING.fullmatch(theirs.verb) and not _SAYING.fullmatch(subject.verb):
+        return None  # the other is only the speaker
+    if not has_same_verb and len(wanted & best.terms) < 2:
+        return None
+    is_plain = has_same_verb and share == 1 and not subject.is_pronoun and theirs.words == other
+    explanation = f"The source says this of {other}, not of {name}."
+    return Objection(part, Status.ABSENT, name, explanation, best, sure=is_plain)
+
+
+def claimed_name(claim: Claim) -> str | None:
+    """The claim's subject. "He" or "she" is the article's, unless the sentence before names someone else."""
+    subject = subject_of(claim.claim)
+    if not subject or not subject.is_pronoun:
+        return subject.words if subject else None
+    title = claim.title.partition(" (")[0]
+    if subject.words not in ("he", "she") or names_in(title) != [title]:
+        return None
+    for previous in sentences(claim.context)[-1:]:
+        before = subject_of(previous)
+        if not before or not (before.words == subject.words or set(name_words(before.words)) <= set(name_words(title))):
+            return None
+    return title
+
+
+def other_subject(sentence: Sentence, name: str) -> str | None:
+    """Whom the sentence is about, if that is plainly not the bearer of this name."""
+    subject = subject_of(sentence.text)
+    if not subject or _is_named_beside(subject, sentence, name):
+        return None
+    other = _antecedent(subject, sentence, name) if subject.is_pronoun else subject.words
+    if not other or not _is_proper(other, sentence):
+        return None
+    if name_words(other) == name_words(name)[-1:]:
+        other = _full_name(other, sentence)
+    return other if _differ(name, other, sentence.index.source.text) else None
+
+
+def _is_named_beside(subject: Subject, sentence: Sentence, name: str) -> bool:
+    """Whether the sentence has the name elsewhere than in its subject, as in "She won it with Pierre Curie"."""
+    rest = sentence.text if subject.is_pronoun else sentence.text.replace(subject.words, "", 1)
+    return not set(terms(name)).isdisjoint(terms(rest))
+
+
+def _antecedent(pronoun: Subject, sentence: Sentence, name: str) -> str | None:
+    """The last name that was a subject, if nothing in between could have changed the topic to `name`."""
+    for earlier in sentence.earlier(_LOOK_BACK):
+        subject = subject_of(earlier.text)
+        if subject and subject.words == pronoun.words:
+            continue
+        if subject and not subject.is_pronoun:
+            return None if _is_named_beside(subject, earlier, name) else subject.words
+        if pronoun.words not in ("he", "she") or not earlier.terms.isdisjoint(terms(name)):
+            return None
+    return None
+
+
+def _full_name(surname: str, sentence: Sentence) -> str:
+    """A bare surname means the one bearer of it who has been a sentence's subject."""
+    subjects = [subject.words for earlier in sentence.earlier(_LOOK_BACK) if (subject := subject_of(earlier.text))]
+    bearers = {name for name in subjects if name.endswith(f" {surname}") and len(name_words(name)) > 1}
+    return bearers.pop() if len(bearers) == 1 else surname
+
+
+def _differ(name: str, other: str, text: str) -> bool:
+    ours, theirs = name_words(name), name_words(other)
+    if set(ours) <= set(theirs) or set(theirs) <= set(ours):
+        return False
+    if ours[0] == theirs[0] and ours[-1] == theirs[-1]:
+        return False
+    if _initials(name) in other.split() or _initials(other) in name.split():
+        return False
+    if set(ours) & set(theirs) and name not in text:
+        return False  # "Bill Holm" may be "William Holm", unless the page has both
+    first, second = re.escape(name.split()[-1]), re.escape(other.split()[-1])
+    return not re.search(f"{first}{_ALIAS}{second}|{second}{_ALIAS}{first}", text)
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split() if word[0].isupper())
+
+
+def _is_proper(name: str, sentence: Sentence) -> bool:
+    """One capitalised word is a name if the page never has it in lower case, and it is no plural or abstract noun."""
+    text = sentence.index.source.text
+    if " " in name or re.search(rf"\w {re.escape(name)}\b", text):
+        return True
+    return not re.search(rf"\b{re.escape(name.lower())}\b", text) and not name.endswith(("s", "ing", "ion", "ment"))
+
+
+def _is_on_page(name: str, sentence: Sentence) -> bool:
+    last_word = re.escape(name.split()[-1])
+    return bool(re.search(rf"\b{last_word}\b", sentence.index.source.text)) and _is_proper(name, sentence)

@@ -1,0 +1,81 @@
+"""Numbers and dates as one kind of thing, for telling whether two of them agree or conflict."""
+
+import re
+from dataclasses import dataclass
+
+from citeproof_core.text.dates import Date, find_dates
+from citeproof_core.text.quantities import Quantity, quantities_outside
+
+_IN_RANGE_AFTER = re.compile(r"\s?[-–—/:]\s?\d| (?:to|or) \W?\d")
+_IN_RANGE_BEFORE = re.compile(r"(?:\d\s?[-–—/:]\s?|\d (?:to|or) |[^\W\d]-?)$")
+_ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    start: int
+    end: int
+    value: Quantity | Date
+    stands_alone: bool = True  # not an end of a range, or part of a score, a time or a code
+
+    @property
+    def kind(self) -> str:
+        """The dimension, "date", "ordinal", or empty for a bare number."""
+        return "date" if isinstance(self.value, Date) else self.value.kind
+
+    def is_backed_by(self, other: "Figure") -> bool:
+        ours, theirs = self.value, other.value
+        if isinstance(ours, Date) and isinstance(theirs, Date):
+            return ours.is_backed_by(theirs) and (ours.month is not None or ours.year == theirs.year)
+        return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.is_backed_by(theirs)
+
+    def conflicts_with(self, other: "Figure") -> bool:
+        """Whether both cannot be true of one thing. One that is only more exact, or rounded, can."""
+        ours, theirs = self.value, other.value
+        if not (self.stands_alone and other.stands_alone):
+            return False
+        if isinstance(ours, Date) and isinstance(theirs, Date):
+            fields = ((ours.year, theirs.year), (ours.month, theirs.month), (ours.day, theirs.day))
+            return any(first and second and first != second for first, second in fields)
+        if isinstance(ours, Quantity) and isinstance(theirs, Quantity):
+            is_comparable = ours.kind == theirs.kind or {ours.kind, theirs.kind} == {"", "ordinal"}
+            return is_comparable and not (_allows(ours, theirs) or _allows(theirs, ours))
+        return False
+
+    def restates(self, other: "Figure") -> bool:
+        """As in "142 m (466 ft)"."""
+        return self.kind == other.kind and min(abs(self.start - other.end), abs(other.start - self.end)) <= 2
+
+
+def find_figures(text: str) -> list[Figure]:
+    dates = find_dates(text)
+    values: list[Quantity | Date] = [*dates]
+    for each in quantities_outside(text, dates):
+        if each.kind == "year":
+            values.append(Date(each.start, each.end, int(each.number), None))
+        elif not re.match(r"(?i:one) of|(?i:first|second)$", text[each.start : each.end + 3].strip(" ,.")):
+            values.append(each)
+    return [_figure(text, value) for value in sorted(values, key=lambda value: value.start)]
+
+
+def _figure(text: str, value: Quantity | Date) -> Figure:
+    words = text[value.start : value.end]
+    is_tied = _IN_RANGE_AFTER.match(text, value.end) or _IN_RANGE_BEFORE.search(text[: value.start][-6:])
+    is_decade = re.search(r"\d0s$", words)
+    return Figure(words, value.start, value.end, value, stands_alone=not (is_tied or is_decade))
+
+
+def _allows(loose: Quantity, exact: Quantity) -> bool:
+    if loose.is_backed_by(exact):
+        return True
+    if loose.qualifier == "over":
+        return exact.value >= loose.value
+    if loose.qualifier == "under":
+        return exact.value <= loose.value
+    gap = abs(loose.value - exact.value)
+    if loose.qualifier:
+        return gap <= _ROUGHLY * abs(loose.value)
+    # The last digit may have been rounded or cut off; but "10" does not stand for 14.
+    is_coarser = loose.step * loose.factor > exact.step * exact.factor
+    return is_coarser and gap < min(loose.step * loose.factor, 0.15 * abs(loose.value))
