@@ -19,6 +19,7 @@ from citeproof.config.files import write_whole
 from citeproof.config.settings import Settings
 from citeproof.evaluation.compare import compare_runs, write_comparison
 from citeproof.evaluation.labelled import read_rows
+from citeproof.judges.choice import configured
 from citeproof.judges.embedded.scoring import WEIGHTS_FILE, Weights
 from citeproof_core.ports import Failure
 
@@ -51,7 +52,7 @@ def extract_dataset(
         return
 
     async def work() -> None:
-        async with Wiring(Settings.load(provider="local"), unattended=True) as wiring:
+        async with Wiring(Settings.load(), obey_robots=True) as wiring:
             rows = await extract.extract(wanted, wiring)
         write_whole(out, json.dumps({"metadata": {"format": 1}, "rows": rows}, indent=1).encode())
         for row in (row for row in rows if row["needs_manual_review"]):
@@ -74,7 +75,7 @@ def run_set(
     """Judge a labelled set with the real pipeline, and print its measures."""
     rows = catalogue.load(dataset, data)[:limit]
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
-    judge = f"{wiring.endpoint.provider.id}-{wiring.endpoint.model}" if wiring.endpoint else "local"
+    judge = configured(wiring.settings).name.replace("/", "-", 1)
     path = out or catalogue.RUNS / re.sub(r"[^\w.-]", "_", f"{Path(dataset).stem}-{judge}.jsonl")
     if path.suffix != ".jsonl":
         raise Failure("bad_input", "The name of the results must end in .jsonl.")

@@ -73,7 +73,7 @@ def path_of(origin: Origin, folder: Path) -> Path:
 async def download(folder: Path, host: str = GITHUB) -> list[Path]:
     """Fetch the sets that the folder lacks."""
     saved = []
-    async with Wiring(Settings.load(provider="local")) as wiring:
+    async with Wiring(Settings.load()) as wiring:
         for origin in (each for each in (*SETS.values(), FACTCHECK_CLAIMS) if not _find(each, folder)):
             try:
                 body = (await wiring.fetcher.get(f"{host}/{origin.address}")).body

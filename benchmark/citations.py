@@ -18,7 +18,7 @@ import pypdfium2 as pdfium
 
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
-from citeproof.reports.markdown import markdown_table
+from citeproof.reports.markdown_escaping import markdown_table
 from citeproof_core.ports import Failure
 
 _URL = r"https?://(?:[^\s()\]]|\([^\s()]*\))+"

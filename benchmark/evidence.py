@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from benchmark.datasets import Row
-from benchmark.run import NoSources
+from benchmark.run import verifier_with
 from citeproof_core.evidence.passages import Index
-from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Judge
 from citeproof_core.text.words import WORD, stem
 from citeproof_core.values import Passage, Source
@@ -41,8 +40,10 @@ def first_passages(rows: Sequence[Row]) -> str:
 def named_words(rows: Sequence[Row], judge: Judge) -> str:
     """Over the words that carry meaning."""
 
+    verifier = verifier_with(judge)
+
     async def named(row: Row) -> list[str]:
-        finding = await Verifier(NoSources(), judge).check_against(row.claim, [row.source])
+        finding = await verifier.check_against(row.claim, [row.source])
         return [words for part in finding.parts for words in part.unbacked]
 
     right = given = wanted = 0

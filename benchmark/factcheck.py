@@ -13,15 +13,15 @@ from typing import Any, get_args
 
 from benchmark import catalogue, fit
 from benchmark.documents import fact, staged, timed
-from citeproof.checks.checked import verifier_for
+from citeproof.checks.recipe import Recipe, Retrieval
 from citeproof.checks.wiring import Wiring
 from citeproof.config.files import write_whole
 from citeproof.config.settings import Settings
 from citeproof.evaluation.labelled import read_rows
-from citeproof.factcheck.checker import Checker
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact, Result, Ruling
-from citeproof.reports.markdown import markdown_table
+from citeproof.judges.choice import Embedded
+from citeproof.reports.markdown_escaping import markdown_table
 from citeproof_core.ports import Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 from tests.support.searching import fixture
@@ -112,10 +112,14 @@ async def _check(rows: Sequence[Labelled], judge: Judge) -> list[Result]:
     with tempfile.TemporaryDirectory() as home:
         for row in rows:
             fixture(Path(home), row.claim, *row.evidence.items())
-        settings = {"CITEPROOF_HOME": home, "SEARCH_FIXTURES_DIR": home, "CITEPROOF_ONLY_HOSTS": "localhost"}
-        async with Wiring(Settings(settings)) as wiring:
-            checks = FactChecks(wiring)
-            checker = Checker(checks.search, wiring.sources, verifier_for(wiring, judge, "words"), checks.authority)
+        variables: dict[str, Any] = {
+            "CITEPROOF_HOME": home,
+            "CITEPROOF_ONLY_HOSTS": "localhost",
+            "search_fixtures_dir": home,
+        }
+        async with Wiring(Settings(**variables)) as wiring:
+            wiring.replace_embedded_judge(judge)
+            checker = await FactChecks(wiring).checker(Recipe(Embedded(), Retrieval.WORDS))
             facts = [Fact(id=str(at), claim=row.claim, type="technical") for at, row in enumerate(rows)]
             results = [each async for each in checker.check_all(facts) if isinstance(each, Result)]
     return sorted(results, key=lambda result: int(result.claim_id))

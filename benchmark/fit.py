@@ -24,7 +24,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from benchmark.catalogue import RUNS, load
 from benchmark.datasets import Row
-from benchmark.run import NoSources, result_of
+from benchmark.run import result_of, verifier_with
 from citeproof.config.files import write_whole
 from citeproof.evaluation.labelled import Record
 from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
@@ -35,7 +35,7 @@ from citeproof.judges.embedded.judge import abstain, assess
 from citeproof.judges.embedded.scoring import Infer, Weights, score_with
 from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.providers.catalogue import LOCAL, LOCAL_CAPACITY
-from citeproof_core.pipeline.verifier import Verifier, excerpt_of
+from citeproof_core.pipeline.verifier import excerpt_of
 from citeproof_core.values import Claim, Excerpt, Judgement
 
 SHARES = {"wice": 1.0, "edits": 0.4, "factcheck-gpt": 0.15, "expertqa": 0.15}  # the weight of one row
@@ -73,10 +73,9 @@ def fit(data: Path, repeats: int) -> tuple[Weights, dict[str, list[Record]]]:
     for seed in range(repeats):
         for train, test in StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=seed).split(kinds, kinds, families):
             judge = FittedJudge(_fit_sentences([examples[at] for at in train], words_only), infer)
+            verifier = verifier_with(judge)
             for example in (examples[at] for at in test if examples[at].name in SCORED):
-                finding = asyncio.run(
-                    Verifier(NoSources(), judge).check_against(example.row.claim, [example.row.source])
-                )
+                finding = asyncio.run(verifier.check_against(example.row.claim, [example.row.source]))
                 results[example.name].append(result_of(example.row, finding, LOCAL, "cross-validated", None))
     return _fit_sentences(examples, words_only), results
 

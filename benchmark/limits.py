@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from citeproof.reports.markdown import markdown_table
+from citeproof.reports.markdown_escaping import markdown_table
 from tests.support.articles import article
 from tests.support.commands import CITEPROOF
 from tests.support.pdfs import pdf

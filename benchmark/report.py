@@ -8,7 +8,7 @@ from sklearn.metrics import roc_curve
 
 from benchmark.metrics import Answer, analyse, reliability
 from citeproof.evaluation.labelled import LABELS, Record, label_of, read_rows
-from citeproof.reports.markdown import markdown_table, markdown_text
+from citeproof.reports.markdown_escaping import markdown_table, markdown_text
 from citeproof.reports.table import line
 from citeproof_core.ports import Failure
 

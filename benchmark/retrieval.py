@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmark.datasets import Row, edits
 from benchmark.evidence import has_gold
 from citeproof.judges.embedded.embeddings import Embeddings
-from citeproof.reports.markdown import markdown_table
+from citeproof.reports.markdown_escaping import markdown_table
 from citeproof_core.evidence.passages import Index
 from citeproof_core.values import Claim, Source
 

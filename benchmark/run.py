@@ -11,52 +11,59 @@ from rich.console import Console
 from rich.progress import Progress
 
 from benchmark.datasets import Row
+from citeproof.checks.recipe import Recipe, Retrieval
 from citeproof.checks.wiring import Wiring
 from citeproof.config.files import write_whole
+from citeproof.config.settings import Settings
 from citeproof.evaluation.labelled import Record
+from citeproof.judges.choice import Embedded, configured
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.pipeline.verifier import Verifier
-from citeproof_core.ports import Failure
-from citeproof_core.values import Finding, Source, Status, Work
+from citeproof_core.ports import Failure, Judge
+from citeproof_core.values import Finding, Status
 from citeproof_proxy.extract.walls import screen_given
 
 FORMAT = 1
-_HALTING = frozenset({"out_of_credit", "bad_key", "unknown_model", "host_not_allowed", "unreachable", "no_model"})
 
 
-class NoSources:
-    """A labelled row brings its own text: the live page may have changed since it was labelled."""
-
-    async def read(self, work: Work) -> Source:
-        return Source.unavailable(None, "no_link")
+def verifier_with(judge: Judge) -> Verifier:
+    """For an embedded judge whose weights are not the shipped ones."""
+    wiring = Wiring(Settings.load())
+    wiring.replace_embedded_judge(judge)
+    return wiring.verifier(Recipe(Embedded(), Retrieval.WORDS))
 
 
 async def run(rows: Sequence[Row], wiring: Wiring, out: Path) -> int:
-    """Judge the rows that `out` has no answer for, and return their number. Errors are tried again."""
-    provider, model = (wiring.endpoint.provider.id, wiring.endpoint.model) if wiring.endpoint else (LOCAL, LOCAL)
+    """Judge the rows that `out` has no answer for, and return their number. Errors are tried again.
+
+    A row brings its own text: the live page may have changed since it was labelled.
+    """
+    judge = configured(wiring.settings)
+    is_embedded = isinstance(judge, Embedded)
+    provider, model = judge.id, LOCAL if isinstance(judge, Embedded) else judge.endpoint.model
     done = _keep_answers(out, provider, model)
     waiting = [row for row in rows if row.id not in done]
     queue = iter(waiting)
-    verifier = Verifier(NoSources(), wiring.judge)
-    if waiting and wiring.endpoint is None:
-        await wiring.local_judge.ready()
+    verifier = wiring.verifier(Recipe(judge))
+    if waiting and isinstance(judge, Embedded):
+        await wiring.embedded_judge(judge.model).ready()
 
     async def work() -> None:
         for row in queue:
             started, cpu = time.perf_counter(), time.process_time()
             finding = await verifier.check_against(row.claim, [screen_given(row.source)])
-            if finding.reason in _HALTING:
-                raise Failure(finding.reason, f"{finding.explanation} Run the same command again to go on.")
+            if finding.needs_setup or finding.reason == "unreachable":
+                raise Failure(finding.reason or "", f"{finding.explanation} Run the same command again to go on.")
             record = result_of(row, finding, provider, model, time.perf_counter() - started)
-            record["cpu_ms"] = None if wiring.endpoint else round(1000 * (time.process_time() - cpu))
+            record["cpu_ms"] = round(1000 * (time.process_time() - cpu)) if is_embedded else None
             file.write(json.dumps(record) + "\n")
             progress.advance(task)
 
     with out.open("a", encoding="utf-8", buffering=1) as file, Progress(console=Console(stderr=True)) as progress:
         task = progress.add_task(out.name, total=len(waiting))
         # The embedded judge takes one row at a time, so that each row's time is its own.
-        workers = [asyncio.ensure_future(work()) for _ in range(8 if wiring.endpoint else 1)]
+        workers = [asyncio.ensure_future(work()) for _ in range(1 if is_embedded else 8)]
         try:
             await asyncio.gather(*workers)
         finally:

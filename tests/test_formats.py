@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from citeproof_gadget.worker.results import Results
 
 from citeproof.factcheck.values import Report
 from citeproof.reports.table import Table
@@ -14,7 +15,6 @@ from citeproof.store.database import FORMAT, Store
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim, Work
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
-from citeproof_gadget.worker.results import Results
 from tests.support.commands import run, serving
 from tests.support.stage import Stage
 from tests.support.web import page

@@ -8,6 +8,7 @@ import re
 from contextlib import redirect_stderr
 
 import lxml.html
+from citeproof.reports.html.citations import LOOKS, entry_of
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -18,9 +19,8 @@ from citeproof.documents.blocks import Block
 from citeproof.documents.claims import parse
 from citeproof.documents.values import Document, File
 from citeproof.factcheck.sentences import by_rules, sentences_of
-from citeproof.reports.html.citations import LOOKS, entry_of
 from citeproof.reports.html.sheet import sheet
-from citeproof.reports.markdown import markdown_text
+from citeproof.reports.markdown_escaping import markdown_text
 from citeproof.reports.table import line
 from citeproof.server.uploads import attachment
 from citeproof_core.article.claims import extract_claims

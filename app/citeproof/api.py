@@ -7,14 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from citeproof.checks.checked import Checked, Retrieval, verifier_for
+from citeproof.checks.checked import Checked
 from citeproof.checks.inputs import get_file
+from citeproof.checks.recipe import Recipe, Retrieval
 from citeproof.checks.wiring import Wiring, compute
 from citeproof.config.settings import Settings
 from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document
 from citeproof.judges.choice import Choice, chosen
-from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult, cited, result_of
+from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult, result_of, results_of
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.text.links import is_url
@@ -39,9 +40,8 @@ async def verify_document(
     """
     settings, choice = _chosen(provider, model, base_url)
     async with Wiring(settings) as wiring:
-        checked = Checked(await open_document(source, wiring))
-        async for _ in checked.run(_verifier(wiring, choice, use_rag)):
-            pass
+        checked = Checked.of_document(await open_document(source, wiring))
+        await checked.complete(wiring.verifier(recipe_for(choice, use_rag)))
     return [noticed(result, choice) for result in results_of(checked)]
 
 
@@ -69,7 +69,7 @@ async def verify_claim(
     """Check one claim. `source` is a URL, the source's text, or a SourceContent. An empty claim is a ValueError."""
     settings, choice = _chosen(provider, model, base_url)
     async with Wiring(settings) as wiring:
-        return noticed(await check_claim(claim, source, _verifier(wiring, choice, use_rag)), choice)
+        return noticed(await check_claim(claim, source, wiring.verifier(recipe_for(choice, use_rag))), choice)
 
 
 async def check_claim(
@@ -98,14 +98,6 @@ async def open_document(source: str | os.PathLike[str], wiring: Wiring) -> Docum
         raise (FileNotFoundError if failure.cause == "no_file" else ValueError)(failure.message) from None
 
 
-def results_of(checked: Checked) -> list[VerificationResult]:
-    return [
-        result_of(finding, cited(each.claim, each.spot.line, each.spot.page), checked.together(each))
-        for each in checked.document.citations
-        if (finding := checked.own(each))
-    ]
-
-
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:
     try:
         asyncio.get_running_loop()
@@ -117,16 +109,15 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
     return asyncio.run(work)
 
 
+def recipe_for(judge: Choice, use_rag: bool) -> Recipe:
+    return Recipe(judge, Retrieval.AUTO if use_rag else Retrieval.WORDS)
+
+
 def _chosen(provider: str | None, model: str | None, base_url: str | None) -> tuple[Settings, Choice]:
     try:
         return chosen(provider, model, base_url)
     except Failure as failure:
         raise ValueError(failure.message) from None
-
-
-def _verifier(wiring: Wiring, choice: Choice, use_rag: bool) -> Verifier:
-    retrieval: Retrieval = "auto" if use_rag else "words"
-    return verifier_for(wiring, wiring.judge_at(choice.endpoint), retrieval)
 
 
 def noticed(result: VerificationResult, choice: Choice) -> VerificationResult:

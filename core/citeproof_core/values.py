@@ -1,11 +1,11 @@
 """The values that pass between the stages: article -> Claim -> Source -> Excerpt -> Judgement -> Finding."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
-from citeproof_core.causes import PARTIAL
+from citeproof_core.causes import Retry, cause_named
 
 
 class Verdict(StrEnum):
@@ -137,7 +137,7 @@ class Source:
     @property
     def was_read(self) -> bool:
         """Like `readable`, but it still holds for a stored source, whose text is left out."""
-        return self.complete or self.cause in PARTIAL
+        return self.complete or cause_named(self.cause).has_text
 
     def page_at(self, offset: int) -> int | None:
         """The page's position in the file, from 1."""
@@ -214,6 +214,20 @@ class Finding:
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
     sure: bool | None = None  # whether an editor may act on it without looking; None where that was not recorded
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether checking again would be no use while the claim and its sources stay as they are."""
+        return self.verdict is not Verdict.ERROR and cause_named(self.reason).retry is not Retry.SOON
+
+    @property
+    def needs_setup(self) -> bool:
+        """Whether it is an error that every other citation would meet too."""
+        return self.verdict is Verdict.ERROR and cause_named(self.reason).retry is Retry.AFTER_SETUP
+
+    def without_texts(self) -> "Finding":
+        """As it is kept. Its quotes stay, and the sources' whole texts can be read again."""
+        return replace(self, sources=tuple(replace(source, text="", pages=()) for source in self.sources))
 
 
 @dataclass(frozen=True)

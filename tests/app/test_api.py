@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from citeproof.server.limits import RateLimit
+from citeproof.server.rationing import RateLimit
 from tests.support.commands import run, serving
 from tests.support.fakes import chat_reply
 from tests.support.web import PROSE

@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from citeproof_gadget.worker.results import Results
 
 from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status, Verdict, Work
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
-from citeproof_gadget.worker.results import Results
 from citeproof_gadget.worker.views.evidence import deep_link, marked_claim
 from citeproof_gadget.worker.views.widgets import element, link
 

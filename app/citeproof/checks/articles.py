@@ -26,10 +26,10 @@ class Article:
     revision: Revision
     claims: list[Claim]
 
-    def numbered(self, number: str) -> Claim:
-        """The first marker with this label. 10.10 is not 10.1."""
-        if claim := next((each for each in self.claims if each.label == number.strip("[] ")), None):
-            return claim
+    def numbered(self, number: str) -> list[Claim]:
+        """Every use of the footnote with this label. 10.10 is not 10.1."""
+        if claims := [each for each in self.claims if each.label == number.strip("[] ")]:
+            return claims
         raise Failure("no_citation", f"{self.revision.title or 'The article'} has no citation [{number}].")
 
 

@@ -1,4 +1,4 @@
-"""The `Sources` port for documents: finds a reference that has no link, and checks that a DOI is its reference's.
+"""Adds to the `Sources` port: finds a document's reference that has no link, and checks that a DOI is its reference's.
 
 A record is accepted only on a close match. A look-up that fails says nothing about the reference.
 """
@@ -20,12 +20,6 @@ from citeproof_proxy.net.guard import Unavailable
 from citeproof_proxy.sources.copies import Copies
 from citeproof_proxy.sources.scholarly import Services
 
-CAUSES = {
-    "no_link": "No reference was found for this citation.",
-    "no_match": "The reference has no link, and no record in Crossref or OpenAlex matches it closely.",
-    "lookup_failed": "The reference has no link, and the look-up of its details failed. Try again later.",
-    "doi_mismatch": "The reference's DOI belongs to a different title, and no record matches the reference itself.",
-}
 _ODD_RECORD = (LookupError, TypeError, AttributeError, ValueError)
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d(?!\d)")
 
@@ -42,7 +36,6 @@ class Record:
 class References:
     def __init__(self, sources: Sources, copies: Copies, services: Services) -> None:
         self._sources, self._copies, self._services = sources, copies, services
-        self._polite = {"mailto": services.email} if services.email else {}
 
     async def read(self, work: Work) -> Source:
         if not work.reference:
@@ -77,8 +70,9 @@ class References:
     async def _other_title(self, doi: str, reference: str) -> str | None:
         """The DOI's title, if the reference plainly names another work."""
         with suppress(Unavailable, *_ODD_RECORD):
-            polite = f"?{urlencode(self._polite)}" * bool(self._polite)
-            found = await self._copies.look_up(f"{self._services.crossref}/works/{quote(doi)}", polite)
+            found = await self._copies.look_up(
+                f"{self._services.crossref}/works/{quote(doi)}", mailto=self._services.email
+            )
             record = _from_crossref(found["message"])
             wanted, given = set(terms(record.title)), set(terms(reference))
             about = set(terms(" ".join([record.venue, *record.surnames])))
@@ -92,8 +86,7 @@ class References:
     async def _crossref(self, reference: str) -> list[Record]:
         fields = "DOI,title,author,issued,container-title"
         query = urlencode({"query.bibliographic": reference, "rows": 5, "select": fields})
-        polite = f"&{urlencode(self._polite)}" * bool(self._polite)
-        found = await self._copies.look_up(f"{self._services.crossref}/works?{query}", polite)
+        found = await self._copies.look_up(f"{self._services.crossref}/works?{query}", mailto=self._services.email)
         return [_from_crossref(item) for item in found["message"]["items"] if item.get("title")]
 
     async def _openalex(self, reference: str) -> list[Record]:
@@ -101,9 +94,11 @@ class References:
         titles = [each for each in _titles(reference) if not _is_names(each)]
         if not titles:
             return []
-        key = f"&{urlencode({'api_key': self._services.openalex_key})}" * bool(self._services.openalex_key)
         query = urlencode({"search": re.sub(r"[^\w-]+", " ", titles[0]).strip(), "per-page": 5})
-        return list(_from_openalex(await self._copies.look_up(f"{self._services.openalex}/works?{query}", key)))
+        found = await self._copies.look_up(
+            f"{self._services.openalex}/works?{query}", api_key=self._services.openalex_key
+        )
+        return list(_from_openalex(found))
 
 
 def is_close(record: Record, reference: str) -> bool:

@@ -1,21 +1,28 @@
-"""Builds the pipeline's parts from the settings. Every front end gets them here."""
+"""Builds the pipeline's parts: the shared ones from the settings, and a Verifier from a Recipe."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Self
 
+from citeproof.checks.lookup import References
+from citeproof.checks.pacing import Paced
+from citeproof.checks.recipe import Recipe, Retrieval
 from citeproof.config.settings import Settings
-from citeproof.judges.choice import configured
+from citeproof.judges.cached import CachedJudge
+from citeproof.judges.choice import Embedded, Hosted
 from citeproof.store.database import Store
+from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.chat_judge import ChatJudge
-from citeproof_core.judges.fallback import FallbackJudge
-from citeproof_core.judges.providers.catalogue import LOCAL, Endpoint
+from citeproof_core.judges.fallback import Fallback, FallbackJudge
+from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.pipeline.verifier import Verifier
-from citeproof_core.ports import Judge, Transport
+from citeproof_core.ports import Judge, Sources, Transport
+from citeproof_core.text.language import differ
+from citeproof_core.values import Claim
 from citeproof_proxy.net.fetcher import Fetcher, Limits
 from citeproof_proxy.net.guard import HostPolicy
 from citeproof_proxy.net.transport import HttpTransport
@@ -40,23 +47,16 @@ async def compute(work: Callable[[], Any]) -> Any:
 class Wiring:
     """Each part is built on first use, and closed on leaving `async with`."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        *,
-        default_provider: str = LOCAL,
-        unattended: bool = False,
-        model_calls: int = 16,
-        limits: Limits | None = None,
-    ) -> None:
-        self._model_calls = model_calls
-        self._limits = limits or Limits()
+    def __init__(self, settings: Settings, *, obey_robots: bool = False, limits: Limits | None = None) -> None:
         self.settings = settings
-        self.endpoint = configured(settings, default_provider)  # None for the embedded judge
-        self._unattended = unattended
-        self._policy = HostPolicy(settings.names("CITEPROOF_ALLOW_HOSTS"), settings.names("CITEPROOF_ONLY_HOSTS"))
+        self._obey_robots, self._limits = obey_robots, limits or Limits()
+        self._policy = HostPolicy(settings.allow_hosts, settings.only_hosts)
         self._closing = AsyncExitStack()
-        self.chat_at = lru_cache(maxsize=32)(self._chat_at)  # callers of one model share its rate limit
+        self._given_judge: Judge | None = None
+        # Runs of one recipe share its pace, callers of one model its rate limit, and all share a loaded model.
+        self._ports = lru_cache(maxsize=64)(self._make_ports)
+        self._chats = lru_cache(maxsize=32)(self._make_chat)
+        self.embedded_judge = cache(_embedded_judge)
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,9 +64,23 @@ class Wiring:
     async def __aexit__(self, *_: object) -> None:
         await self._closing.aclose()
 
+    def verifier(self, recipe: Recipe) -> Verifier:
+        sources, judge = self._ports(recipe)
+        guide = partial(self._guide, recipe.retrieval, judge.budget)
+        return Verifier(sources, judge, concurrency=recipe.pace.claims, compute=compute, guide=guide)
+
+    def chat(self, recipe: Recipe) -> Chat | None:
+        """The recipe's chat model, if its judge is one."""
+        return self._chats(recipe.judge.endpoint, recipe.pace.model_calls) if isinstance(recipe.judge, Hosted) else None
+
+    def replace_embedded_judge(self, judge: Judge) -> None:
+        """With one that runs elsewhere, such as on a cluster, or that has other weights."""
+        self._given_judge = judge
+        self._ports.cache_clear()
+
     @cached_property
     def fetcher(self) -> Fetcher:
-        fetcher = Fetcher(self._policy, self.settings.user_agent, limits=self._limits, obey_robots=self._unattended)
+        fetcher = Fetcher(self._policy, self.settings.user_agent, limits=self._limits, obey_robots=self._obey_robots)
         self._closing.push_async_callback(fetcher.aclose)
         return fetcher
 
@@ -84,9 +98,11 @@ class Wiring:
 
     @cached_property
     def services(self) -> Services:
-        moved = {name: self.settings.get(f"CITEPROOF_{name.upper()}_URL") for name in ("crossref", "openalex", "doi")}
+        moved = {
+            name: self.settings.variable(f"CITEPROOF_{name.upper()}_URL") for name in ("crossref", "openalex", "doi")
+        }
         addresses = {name: url.rstrip("/") for name, url in moved.items() if url}
-        return Services(email=self.settings.email, openalex_key=self.settings.get("OPENALEX_API_KEY"), **addresses)
+        return Services(email=self.settings.email, openalex_key=self.settings.variable("OPENALEX_API_KEY"), **addresses)
 
     @cached_property
     def cache(self) -> Cache:
@@ -109,31 +125,31 @@ class Wiring:
         """For model calls. A public server puts its spending cap here."""
         return self.http
 
-    @cached_property
-    def local_judge(self) -> "LocalJudge":
-        from citeproof.judges.embedded.judge import LocalJudge  # onnxruntime is slow to import
+    def _make_ports(self, recipe: Recipe) -> tuple[Sources, Judge]:
+        chat = self.chat(recipe)
+        model = recipe.judge.model if isinstance(recipe.judge, Embedded) else self.settings.local_model
+        sources = References(self.sources, self.copies, self.services)
+        paced = Paced(sources, ChatJudge(chat) if chat else self._embedded(model), recipe.pace)
+        judge: Judge = CachedJudge(paced, recipe.judge, self.cache, recipe.freshness)
+        if chat and recipe.fallback is not Fallback.NEVER:
+            judge = FallbackJudge(judge, self._embedded(model), recipe.fallback)
+        return paced, judge
 
-        return LocalJudge(self.local_model)
+    def _embedded(self, model: str | None) -> Judge:
+        return self._given_judge or self.embedded_judge(model)
 
-    @property
-    def local_model(self) -> str | None:
-        return self.settings.get(None if self.endpoint else "CITEPROOF_MODEL", "CITEPROOF_LOCAL_MODEL")
+    def _make_chat(self, endpoint: Endpoint, at_once: int) -> Chat:
+        return Chat(endpoint, self.transport, at_once=at_once)
 
-    @cached_property
-    def judge(self) -> Judge:
-        return self.judge_at(self.endpoint)
+    async def _guide(self, retrieval: Retrieval, budget: int, index: Index, claim: Claim) -> Index:
+        if retrieval is Retrieval.WORDS or len(index.source.text) <= budget:
+            return index
+        if retrieval is Retrieval.AUTO and not differ(claim.claim, index.source.text):
+            return index
+        return await self.embeddings.guide(index, claim)
 
-    def judge_at(self, endpoint: Endpoint | None) -> Judge:
-        return ChatJudge(self.chat_at(endpoint)) if endpoint else self.local_judge
 
-    def _chat_at(self, endpoint: Endpoint) -> Chat:
-        return Chat(endpoint, self.transport, at_once=self._model_calls)
+def _embedded_judge(model: str | None) -> "LocalJudge":
+    from citeproof.judges.embedded.judge import LocalJudge  # onnxruntime is slow to import
 
-    @cached_property
-    def _interactive_judge(self) -> Judge:
-        is_shared = self.endpoint and self.endpoint.provider.id == "liftwing"
-        return FallbackJudge(self.judge, self.local_judge) if is_shared else self.judge
-
-    def verifier(self, *, interactive: bool = False) -> Verifier:
-        """While someone waits, the embedded judge stands in for a Lift Wing that is unreachable or out of quota."""
-        return Verifier(self.sources, self._interactive_judge if interactive else self.judge, compute=compute)
+    return LocalJudge(model)

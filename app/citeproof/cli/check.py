@@ -3,17 +3,13 @@
 import asyncio
 import json
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import Annotated
 
 import typer
 
 from citeproof.cli import options
 from citeproof_core.ports import Failure
-
-if TYPE_CHECKING:
-    from citeproof.checks.articles import Article
-    from citeproof.config.settings import Settings
-    from citeproof.documents.values import File
 
 
 class Format(StrEnum):
@@ -36,30 +32,29 @@ def verify(
     wiki: options.Wiki = "enwiki",
     scope: options.Scope = options.Scopes.PARAGRAPH,
     log: Log = True,
+    rag: options.Rag = None,
     provider: options.Provider = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
 ) -> None:
-    """Check one citation of an article. The exit status is 1 if it could not be checked."""
+    """Check every use of one citation of an article. The exit status is 1 if one could not be checked."""
     from citeproof.checks.articles import Article, read_article
-    from citeproof.checks.wiring import Wiring
-    from citeproof.cli.articles import check_article
-    from citeproof.cli.documents import raise_for_errors
+    from citeproof.checks.checked import Checked
+    from citeproof.checks.recipe import for_articles
+    from citeproof.cli.running import Command, raise_for_errors
     from citeproof.config.settings import Settings
+    from citeproof_proxy.net.fetcher import Fetcher
+
+    async def open_citation(source: str, fetcher: Fetcher) -> Checked:
+        found = await read_article(source, fetcher, scope.value, wiki)
+        uses = found.numbered(number)
+        if uses[0].kind == "note":
+            raise Failure("no_citation", f"[{number}] is a note, not a citation.")
+        return Checked.of_article(source, Article(found.revision, uses))
 
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
-
-    async def read() -> Article:
-        async with Wiring(settings, default_provider="liftwing") as wiring:
-            return await read_article(article, wiring.fetcher, scope.value, wiki)
-
-    found = asyncio.run(read())
-    claim = found.numbered(number)
-    if claim.kind == "note":
-        raise Failure("no_citation", f"[{number}] is a note, not a citation.")
-    raise_for_errors(
-        [check_article(article, Article(found.revision, [claim]), settings, output, everything=True, log=log)]
-    )
+    recipe = for_articles(settings, options.retrieval(rag))
+    raise_for_errors(Command(open_citation, recipe, recipe, output, lists_all=True, log=log).run([article], settings))
 
 
 def check(
@@ -67,10 +62,7 @@ def check(
         list[str],
         typer.Argument(
             metavar="SOURCE...",
-            help=(
-                "Documents (Markdown, text, HTML, PDF, .docx), folders, URLs, or - for stdin; or "
-                "one article's URL or title."
-            ),
+            help="Documents (Markdown, text, HTML, PDF, .docx), folders, URLs, articles' titles, or - for stdin.",
         ),
     ],
     output: Output = Format.TERMINAL,
@@ -90,48 +82,38 @@ def check(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
 ) -> None:
-    """Check every citation of documents or an article. The exit status is 1 if one could not be checked."""
-    from citeproof.checks.articles import Article
+    """Check every citation of documents or articles. The exit status is 1 if one could not be checked."""
+    from citeproof.checks.checked import open_input
     from citeproof.checks.inputs import expanded
-    from citeproof.checks.wiring import Wiring
-    from citeproof.cli import articles, documents
+    from citeproof.checks.recipe import Recipe, for_articles
+    from citeproof.cli.running import Command, raise_for_errors, raise_for_verdicts
     from citeproof.config.settings import Settings
-    from citeproof.judges.choice import Choice, configured
+    from citeproof.judges.choice import configured
 
     verdicts = options.verdicts(fail_on or [])
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
-    choice, named = Choice(configured(settings)), expanded(sources)
-    found = identified(named[0], settings, scope, wiki) if len(named) == 1 else None
-    if isinstance(found, Article):
-        checked = [articles.check_article(named[0], found, settings, output, everything=everything, log=log)]
-    elif output is Format.WIKITEXT:
-        raise Failure("usage", "wikitext is for one wiki article. For documents, choose markdown, html, csv or json.")
-    else:
-        chosen = documents.Options(output, options.retrieval(rag), scope.value if scope else None, fresh)
-        checked = documents.check_documents([found] if found else named, Wiring(settings), choice, chosen)
-    documents.raise_for_errors(checked)
-    documents.raise_for_verdicts(checked, verdicts)
-
-
-def identified(source: str, settings: "Settings", scope: options.Scopes | None, wiki: str | None) -> "Article | File":
-    from citeproof.checks.articles import identify
-    from citeproof.checks.wiring import Wiring
-
-    async def read() -> "Article | File":
-        async with Wiring(settings) as wiring:
-            return await identify(source, wiring.fetcher, scope.value if scope else "paragraph", wiki)
-
-    return asyncio.run(read())
+    retrieval, freshness = options.retrieval(rag), options.freshness(fresh)
+    command = Command(
+        partial(open_input, scope=scope.value if scope else None, wiki=wiki),
+        Recipe(configured(settings), retrieval, freshness),
+        for_articles(settings, retrieval, freshness),
+        output,
+        everything,
+        log,
+    )
+    report = command.run(expanded(sources), settings)
+    raise_for_errors(report)
+    raise_for_verdicts(report, verdicts)
 
 
 def feedback() -> None:
     """Print the checks whose verdicts editors corrected, as a benchmark dataset."""
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
-    from citeproof.reports.log import corrected_rows
+    from citeproof.evaluation.corrections import corrected_rows
 
     async def rows() -> object:
-        async with Wiring(Settings.load(provider="local")) as wiring:
+        async with Wiring(Settings.load()) as wiring:
             return await corrected_rows(wiring.store, wiring.sources)
 
     print(json.dumps({"metadata": {"format": 1}, "rows": asyncio.run(rows())}, indent=1))

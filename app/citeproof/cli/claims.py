@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from citeproof.cli import options
-from citeproof.cli.check import identified
 from citeproof.cli.output import emit, say
 
 _FIELDS = ("marker", "label", "kind", "text", "claim", "citation", "urls", "pages", "group", "section", "works")
@@ -17,11 +16,17 @@ def claims(
     scope: options.AnyScope = None,
 ) -> None:
     """List what each citation marker vouches for, as JSON lines. No model runs."""
-    from citeproof.checks.articles import Article
+    from citeproof.checks.articles import Article, identify
+    from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.documents.reader import read_document
+    from citeproof.documents.values import File
 
-    found = identified(source, Settings.load(provider="local"), scope, None)
+    async def read() -> Article | File:
+        async with Wiring(Settings.load()) as wiring:
+            return await identify(source, wiring.fetcher, scope.value if scope else "paragraph")
+
+    found = asyncio.run(read())
     if isinstance(found, Article):
         records = [{name: getattr(claim, name) for name in _FIELDS} for claim in found.claims]
     else:

@@ -27,5 +27,7 @@ def doctor(
         raise Failure("usage", "The proxy's address should look like http://localhost:8765.")
     found = asyncio.run(diagnose(Settings.load(provider=provider, model=model, base_url=base_url), address, wiki))
     for each in found:
-        print(f"{each.state:6}{each.subject:10}{one_line(each.finding)}" + f"\n{'':16}Fix: {each.fix}" * bool(each.fix))
+        print(f"{each.state:6}{each.subject:10}{one_line(each.finding)}")
+        if each.fix:
+            print(f"{'':16}Fix: {each.fix}")
     raise typer.Exit(any(each.state == "fault" for each in found))

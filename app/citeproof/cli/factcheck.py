@@ -45,22 +45,24 @@ def factcheck(
 ) -> None:
     """Check a document's uncited claims against the open web. The exit status is 1 if one could not be checked."""
     from citeproof.checks.inputs import get_file
+    from citeproof.checks.recipe import Recipe
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.documents.reader import read_document
     from citeproof.factcheck.service import FactChecks, report_of
     from citeproof.factcheck.values import Result
-    from citeproof.judges.choice import Choice
+    from citeproof.judges.choice import configured
 
     form = _form(output, out)
     if out and out.exists() and Path(source).is_file() and out.samefile(source):
         raise Failure("usage", f"The report would overwrite {source}. Name another file.")
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
-    checks, choice = FactChecks(wiring), Choice(wiring.endpoint)
+    checks, choice = FactChecks(wiring), configured(wiring.settings)
+    recipe = Recipe(choice, options.retrieval(rag), options.freshness(fresh))
     results: dict[str, Result] = {}
 
     async def check(document: "Document", selection: "Selection") -> None:
-        checker = await checks.checker(choice, document, options.retrieval(rag), fresh=fresh)
+        checker = await checks.checker(recipe, document)
         say(checks.search.warning)
         with progress("Checking", len(selection.facts)) as advance:
             async for result in checker.check_all(selection.facts):
@@ -71,7 +73,7 @@ def factcheck(
     async def work() -> None:
         async with wiring:
             document = await read_document(await get_file(source, wiring.fetcher))
-            selection = await checks.select(document, choice, max_claims, with_cited=cited, cached=not fresh)
+            selection = await checks.select(document, recipe, max_claims, with_cited=cited)
             if dry_run:
                 return _list(selection)
             try:
@@ -100,7 +102,9 @@ def evaluate(
 
 def _form(output: Format, out: Path | None) -> Format:
     """Bad usage is refused before anything is searched."""
-    ending = out.suffix.lower()[1:].replace("md", "markdown") if out else ""
+    from citeproof.reports.formats import format_of
+
+    ending = format_of(out.suffix.lower()[1:]) if out else ""
     if out and output is Format.TERMINAL and ending not in list(Format):
         raise Failure("usage", "The file's name must end in .json, .md, .html or .pdf; or give the format with -o.")
     if out and not out.parent.is_dir():
@@ -121,15 +125,19 @@ def _show(report: "Report", form: Format, out: Path | None, document: "Document"
     from rich.console import Console
 
     from citeproof.config.files import write_whole
-    from citeproof.reports.facts import for_terminal
-    from citeproof.reports.html.facts import written
+    from citeproof.reports import terminal
+    from citeproof.reports.formats import write_facts
 
     if form is Format.TERMINAL:
-        return Console(soft_wrap=True).print(*for_terminal(report), sep="\n")
-    content = written(report, form, document, selection)
+        Console(soft_wrap=True).print(*terminal.of_facts(report), sep="\n")
+        return
+    content = write_facts(report, form, document, selection)
     if out:
         write_whole(out, content)
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
-    return say("\n".join([*report.notices, *[f"Saved {out}"] * bool(out)])) if report.notices or out else None
+    for notice in report.notices:
+        say(notice)
+    if out:
+        say(f"Saved {out}")

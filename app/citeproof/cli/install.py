@@ -46,14 +46,12 @@ def install(
     settings = Settings.load(wiki_user=user)
     if not (proxy := proxy_address(proxy) or ""):
         raise Failure("bad_input", "The proxy's address should look like http://localhost:8765.")
-    user = settings.get("CITEPROOF_WIKI_USER") or _ask("User name", "Give your user name with --user.")
+    user = settings.wiki_user or _ask("User name", "Give your user name with --user.")
     if print_only:
         for edit in edits_for(user):
             print(f"===== {'Add this line to' if edit.append else 'Paste this as'} {edit.title} =====\n{edit.text}\n")
         return
-    password = settings.get("CITEPROOF_WIKI_PASSWORD") or _ask(
-        f"Password for {user}", "Set CITEPROOF_WIKI_PASSWORD.", secret=True
-    )
+    password = settings.wiki_password or _ask(f"Password for {user}", "Set CITEPROOF_WIKI_PASSWORD.", secret=True)
     site = Wiki(wiki, user, password, settings)
     if maintainer and not site.has(user_page(maintainer, LOADER)):
         raise Failure("bad_input", f"{user_page(maintainer, LOADER)} does not exist on {wiki}.")

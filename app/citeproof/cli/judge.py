@@ -28,18 +28,21 @@ def judge(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Judge claims against given texts: JSON lines in (a file, or stdin), JSON lines out."""
+    from citeproof.checks.recipe import Recipe
     from citeproof.checks.wiring import Wiring
     from citeproof.config.files import read_text
     from citeproof.config.settings import Settings
+    from citeproof.judges.choice import Embedded, configured
 
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
+    choice = configured(wiring.settings)
     # Not splitlines: JSON may hold U+2028 and its kin unescaped.
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", read_text(file)), 1) if line.strip()]
     bad_lines: list[int] = []
     told: set[str] = set()
 
     async def run() -> None:
-        verifier = wiring.verifier()
+        verifier = wiring.verifier(Recipe(choice))
 
         async def answer(numbered: tuple[int, str]) -> dict[str, object]:
             identifier, finding = await _check(verifier, *numbered)
@@ -52,8 +55,8 @@ def judge(
             return {"id": identifier} | {name: getattr(finding, name) for name in fields}
 
         async with wiring:
-            if lines and wiring.endpoint is None:
-                await wiring.local_judge.ready()
+            if lines and isinstance(choice, Embedded):
+                await wiring.embedded_judge(choice.model).ready()
             await emit_each(lines, answer, "Judging")
 
     asyncio.run(run())

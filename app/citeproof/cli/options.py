@@ -9,7 +9,8 @@ from citeproof_core.ports import Failure
 from citeproof_core.values import Verdict
 
 if TYPE_CHECKING:
-    from citeproof.checks.checked import Retrieval
+    from citeproof.checks.recipe import Retrieval
+    from citeproof.judges.cached import Freshness
 
 
 class Scopes(StrEnum):
@@ -58,7 +59,15 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Do not reuse the judge's a
 
 
 def retrieval(rag: bool | None) -> "Retrieval":
-    return "auto" if rag is None else "embeddings" if rag else "words"
+    from citeproof.checks.recipe import Retrieval
+
+    return {None: Retrieval.AUTO, True: Retrieval.EMBEDDINGS, False: Retrieval.WORDS}[rag]
+
+
+def freshness(fresh: bool) -> "Freshness":
+    from citeproof.judges.cached import Freshness
+
+    return Freshness.RENEW if fresh else Freshness.REUSE
 
 
 def verdicts(given: list[str]) -> list[Verdict]:

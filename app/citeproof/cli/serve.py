@@ -32,13 +32,12 @@ def serve(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Run the gadget's proxy, the API and the web page. By default liftwing judges articles, and local documents."""
-    from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.server.app import create_app
 
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
-    settings = settings.plus("CITEPROOF_ORIGINS", *origin or ()).plus("CITEPROOF_SERVER_NAMES", host)
-    app = create_app(Wiring(settings, default_provider="liftwing"))
+    names = {"origins": (*settings.origins, *(origin or ())), "server_names": (*settings.server_names, host.lower())}
+    app = create_app(settings.model_copy(update=names))
     listener = _listen(host, port)
     name = "localhost" if host == "127.0.0.1" else host
     say(f"citeproof is serving at http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
@@ -56,7 +55,6 @@ def demo(
     import threading
     import webbrowser
 
-    from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.server.app import create_app
     from citeproof.server.demo.site import demo_routes
@@ -65,10 +63,8 @@ def demo(
     port = listener.getsockname()[1]
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
     own = (f"localhost:{port}", f"127.0.0.1:{port}")
-    settings = settings.plus(
-        "CITEPROOF_ONLY_HOSTS" if settings.get("CITEPROOF_ONLY_HOSTS") else "CITEPROOF_ALLOW_HOSTS", *own
-    )
-    app = create_app(Wiring(settings))
+    hosts = "only_hosts" if settings.only_hosts else "allow_hosts"
+    app = create_app(settings.model_copy(update={hosts: (*getattr(settings, hosts), *own)}), default_provider="local")
     app.include_router(demo_routes())
     say(f"The demo is at http://localhost:{port}/demo (Ctrl-C stops it)")
     if browser:

@@ -20,7 +20,7 @@ def source(
     from citeproof_core.text import links
     from citeproof_core.values import Work
 
-    wiring = Wiring(Settings.load(provider="local"), unattended=robots)
+    wiring = Wiring(Settings.load(), obey_robots=robots)
 
     async def read(url: str) -> dict[str, object]:
         named = [] if "://" in url else links.identifier_urls(links.identifiers(url) or links.identifiers(f"doi:{url}"))

@@ -50,25 +50,29 @@ def sweep(
 
     Exit status: 1 for I/O, 2 for usage, 3 if the provider refuses, 4 if it keeps failing, 5 if a post-run check fails.
     """
+    from citeproof.checks.recipe import Pace, Recipe
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
+    from citeproof.judges.choice import configured, embedded
     from citeproof.reports.table import beside
-    from citeproof.sweep import cluster, run, titles
+    from citeproof.sweep import cluster, sweeper, titles
     from citeproof.sweep.audit import audit
     from citeproof.sweep.clean import clean
     from citeproof.sweep.journal import Journal
     from citeproof.wiki.site import Address, Wiki
+    from citeproof_core.judges.providers.catalogue import LIFTWING
 
-    async def work(journal: Journal) -> tuple[run.Sweep, str]:
+    async def work(journal: Journal) -> tuple[sweeper.Sweep, str]:
         async with wiring, AsyncExitStack() as stack:
             site = Wiki(address, wiring.fetcher, unattended=True)
             await site.connect()
-            judge, claims = wiring.judge, run.read_claims
+            claims: sweeper.ReadClaims = sweeper.read_claims
             if scheduler:
-                workers = await stack.enter_async_context(cluster.connected(scheduler, wiring.local_model))
+                workers = await stack.enter_async_context(cluster.connected(scheduler, embedded(settings).model))
                 wiring.copies.hand_over(workers.run, fetch_concurrency)
-                judge, claims = judge if wiring.endpoint else workers, workers.claims
-            running = run.Sweep(site, wiring.sources, judge, journal, pace, claims)
+                wiring.replace_embedded_judge(workers)
+                claims = workers.claims
+            running = sweeper.Sweep(site, wiring, recipe, journal, max_consecutive_failures, claims)
             with progress("Articles", len(listed)) as advance:
                 await running.run(listed, advance)
             return running, site.language
@@ -81,11 +85,9 @@ def sweep(
                 f"Give --titles-file, --category, --template or a --criterion of: {', '.join(titles.CRITERIA)}.",
             )
         settings = Settings.load(provider=provider, model=model, base_url=base_url)
-        wiring = Wiring(settings, default_provider="liftwing", unattended=True, model_calls=concurrency)
-        address, pace = (
-            Address.parse(wiki),
-            run.Pace(concurrency, fetch_concurrency, delay_ms / 1000, max_consecutive_failures),
-        )
+        pace = Pace(concurrency + 4, concurrency, fetch_concurrency, delay_ms / 1000)
+        recipe = Recipe(configured(settings, LIFTWING), pace=pace)
+        wiring, address = Wiring(settings, obey_robots=True), Address.parse(wiki)
         if titles_file:
             listed = titles.read_titles(titles_file)[:most]
         else:

@@ -39,28 +39,30 @@ def verify(
 ) -> None:
     """Check one citation of a Wikipedia article."""
     from citeproof.checks.articles import read_article
+    from citeproof.checks.recipe import Recipe
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
-    from citeproof.reports.log import log_quietly
+    from citeproof.judges.choice import configured
+    from citeproof.reports.check_log import log_quietly
     from citeproof.reports.vocabulary import wording
     from citeproof_core.text.plain import one_line
     from citeproof_core.values import Finding
 
     async def check() -> Finding:
-        async with Wiring(
-            Settings.load(provider=provider, model=model, base_url=base_url), default_provider="liftwing"
-        ) as wiring:
+        async with Wiring(Settings.load(provider=provider, model=model, base_url=base_url)) as wiring:
+            recipe = Recipe(configured(wiring.settings, "liftwing"))
             if live_llm_router:
                 raise Failure("usage", "--live-llm-router is not supported: citeproof calls no other project's proxy.")
             if not re.match(r"https?://[^/]+/.", url) or not re.fullmatch(r"[1-9]\d*(\.[1-9]\d*)?", number):
                 raise Failure("usage", "Give an article's URL and a citation's number.")
             article = await read_article(url, wiring.fetcher)
-            claim = article.numbered(number)
+            claim = article.numbered(number)[0]
             if len(claim.claim) < 10 or not claim.urls:
                 cause, problem = ("no_citation", "no claim") if len(claim.claim) < 10 else ("no_url", "no URL")
                 raise Failure(cause, f"Citation [{number}] has {problem}.")
-            finding = await wiring.verifier().check(claim)
-            log_quietly(wiring.store, article.revision, [finding] * log)
+            finding = await wiring.verifier(recipe).check(claim)
+            if log:
+                log_quietly(wiring.store, article.revision, [finding], say)
             return finding
 
     finding = asyncio.run(check())
@@ -72,7 +74,9 @@ def verify(
     said = wording(finding)
     print(f"Verdict:    {said.verdict}\nSupport score: {'n/a' if said.support_score is None else said.support_score}")
     print(f"Claim:      {one_line(finding.claim.claim)}\nSource:     {one_line(finding.claim.urls[0])}")
-    print(f'Quote:      "{one_line(said.source_quote)}"\n' * bool(said.source_quote) + f"\n{one_line(said.comments)}")
+    if said.source_quote:
+        print(f'Quote:      "{one_line(said.source_quote)}"')
+    print(f"\n{one_line(said.comments)}")
 
 
 @app.command()

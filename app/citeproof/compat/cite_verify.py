@@ -1,6 +1,7 @@
 """Citation Verifier's `cite-verify`, with its flags and exit statuses."""
 
 import traceback
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -33,18 +34,26 @@ def check(
     base_url: options.BaseUrl = None,
 ) -> None:
     """Check every citation of a document."""
-    from citeproof.checks.wiring import Wiring
-    from citeproof.cli.documents import Options, check_documents, raise_for_errors, singles
+    from citeproof.api import recipe_for
+    from citeproof.checks.checked import Checked
+    from citeproof.checks.inputs import get_file
+    from citeproof.cli.running import Command, raise_for_errors
+    from citeproof.documents.reader import read_document
+    from citeproof.judges.cached import Freshness
     from citeproof.judges.choice import chosen
+    from citeproof_proxy.net.fetcher import Fetcher
+
+    async def open_document(source: str, fetcher: Fetcher) -> Checked:
+        return Checked.of_document(await read_document(await get_file(source, fetcher)))
 
     try:
         if output.lower() not in _FORMATS:
             raise Failure("bad_input", f"Unknown output format {output!r}. Choose from: {', '.join(_FORMATS)}.")
         settings, choice = chosen(provider, model, base_url, preferred="claude")
-        asked = Options(output.lower(), "words" if no_rag else "auto", verbose=verbose)
-        checked = check_documents([source], Wiring(settings), choice, asked)
-        if not any(finding.judge for finding in singles(checked)):  # otherwise the run finished, whatever its verdicts
-            raise_for_errors(checked)
+        recipe = replace(recipe_for(choice, use_rag=not no_rag), freshness=Freshness.REUSE)
+        report = Command(open_document, recipe, recipe, output.lower(), verbose=verbose).run([source], settings)
+        if not any(finding.judge for finding in report.findings):  # otherwise the run finished, whatever its verdicts
+            raise_for_errors(report)
     except Failure as failure:
         say(traceback.format_exc() if verbose else f"cite-verify: {failure.message}")
         raise typer.Exit(2 if failure.cause == "unknown_provider" else 1) from None

@@ -1,73 +1,103 @@
 """Every setting that comes from the environment or from `.env` in the current folder. The environment wins."""
 
-import io
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Any, Self
 
 import platformdirs
-from dotenv import dotenv_values
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from citeproof import __version__
-from citeproof.config.files import read_text
 from citeproof_core.ports import Failure
+from citeproof_proxy.extract.decoding import encoding_of
+
+Text = Annotated[str | None, AfterValidator(lambda text: text or None)]
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(lambda text: re.findall(r"[^\s,;]+", text.lower()))]
+Count = Annotated[int, BeforeValidator(lambda text: text.replace(",", "")), Field(ge=0, lt=10**15)]
 
 
-@dataclass(frozen=True)
-class Settings:
-    values: Mapping[str, str] = field(repr=False)  # holds keys
+def _variable(field: str) -> str:
+    return f"CITEPROOF_{field.upper()}"
+
+
+class Settings(BaseSettings):
+    """Each field is its name in capitals after CITEPROOF_. The services' own variables are read with `variable`."""
+
+    model_config = SettingsConfigDict(
+        alias_generator=_variable,
+        extra="allow",
+        env_ignore_empty=True,
+        str_strip_whitespace=True,
+        validate_default=False,
+        frozen=True,
+    )
+
+    provider: Text = None
+    model: Text = None
+    base_url: Text = None
+    api_key: Text = None
+    local_model: Text = None
+    home: Text = None
+    contact: Text = None
+    allow_hosts: Names = ()
+    only_hosts: Names = ()
+    search: Names = ()
+    authority: Text = None
+    wiki_user: Text = None
+    wiki_password: Text = None
+    # Of a server
+    origins: Names = ()
+    server_names: Names = ()
+    models: Names = ()
+    documents: Text = None
+    total_checks: Count = 30
+    client_requests: Count = 600
+    total_requests: Count = 3000
+    client_checks: Count | None = None  # these three have other defaults on a public server
+    daily_tokens: Count | None = None
+    keep_days: Count | None = None
 
     @classmethod
-    def load(cls, **overrides: str | None) -> "Settings":
-        """`overrides` are a command's options, named as their variables without CITEPROOF_."""
-        saved = dotenv_values(stream=io.StringIO(read_text(Path(".env")))) if Path(".env").is_file() else {}
-        options = {f"CITEPROOF_{name.upper()}": value for name, value in overrides.items()}
-        layers: list[Mapping[str, str | None]] = [saved, os.environ, options]
-        return cls(
-            {name: value.strip() for layer in layers for name, value in layer.items() if value and value.strip()}
-        )
+    def load(cls, **options: str | None) -> Self:
+        """A command's options win over the variables."""
+        given: dict[str, Any] = {_variable(name): value for name, value in options.items() if value and value.strip()}
+        if (saved := Path(".env")).is_file():
+            given |= {"_env_file": saved, "_env_file_encoding": encoding_of(saved.read_bytes())}
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            raise Failure("usage", f"{error.errors()[0]['loc'][0]} must be a whole number.") from None
 
-    def get(self, *names: str | None) -> str | None:
-        return next((self.values[name] for name in names if name and name in self.values), None)
+    def __repr_args__(self) -> list[tuple[str, Any]]:
+        return []  # it holds keys
 
-    def names(self, variable: str) -> tuple[str, ...]:
-        return tuple(re.findall(r"[^\s,;]+", self.values.get(variable, "").lower()))
-
-    def number(self, variable: str, default: int) -> int:
-        value = self.values.get(variable, str(default)).replace("_", "").replace(",", "")
-        if not (value.isdecimal() and len(value) < 16):
-            raise Failure("usage", f"{variable} must be a whole number.")
-        return int(value)
-
-    def plus(self, variable: str, *names: str) -> "Settings":
-        return Settings({**self.values, variable: ",".join([*self.names(variable), *names])})
-
-    def without(self, *variables: str) -> "Settings":
-        return Settings({name: value for name, value in self.values.items() if name not in variables})
+    def variable(self, *names: str | None) -> str | None:
+        """The first of these that is set."""
+        saved = self.model_extra or {}
+        values = (value for name in names if name for value in (os.environ.get(name), saved.get(name.lower())))
+        return next((value.strip() for value in values if value and value.strip()), None)
 
     @property
     def cache_folder(self) -> Path:
-        home = self.get("CITEPROOF_HOME")
-        return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("citeproof")
+        return self.data_folder / "cache" if self.home else platformdirs.user_cache_path("citeproof")
 
     @property
     def data_folder(self) -> Path:
-        home = self.get("CITEPROOF_HOME")
-        return Path(home).expanduser() if home else platformdirs.user_data_path("citeproof")
+        return Path(self.home).expanduser() if self.home else platformdirs.user_data_path("citeproof")
 
     @property
     def is_public(self) -> bool:
         """Whether the server answers to a name that other machines can use."""
-        return bool(set(self.names("CITEPROOF_SERVER_NAMES")) - {"localhost", "127.0.0.1", "::1"})
+        return bool(set(self.server_names) - {"localhost", "127.0.0.1", "::1"})
 
     @property
     def email(self) -> str | None:
-        found = re.search(r"[\w.+-]+@[\w.-]+\w", self.get("CITEPROOF_CONTACT") or "")
+        found = re.search(r"[\w.+-]+@[\w.-]+\w", self.contact or "")
         return found[0] if found else None
 
     @property
     def user_agent(self) -> str:
-        contact = " ".join((self.get("CITEPROOF_CONTACT") or "").split()).encode("ascii", "backslashreplace").decode()
+        contact = " ".join((self.contact or "").split()).encode("ascii", "backslashreplace").decode()
         return f"citeproof/{__version__} (citation checker{'; ' + contact if contact else ''})"

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from citeproof.config.files import writing
 from citeproof.evaluation.labelled import LABELS, MEASURES, Record, label_of, read_file
-from citeproof.reports.markdown import markdown_table
+from citeproof.reports.markdown_escaping import markdown_table
 from citeproof_core.ports import Failure
 
 FLIPS = ("improvement", "regression", "lateral")
@@ -80,7 +80,7 @@ def _as_text(comparison: Record, suffix: str, noise_floor: float) -> str:
         (
             *(provider, found["n"], measure),
             *(f"{found[measure][key]:.1f}" for key in ("controlPct", "treatmentPct")),
-            f"{found[measure]['delta']:+.1f}" + " (noise)" * (abs(found[measure]["delta"]) < noise_floor),
+            _change(found[measure]["delta"], noise_floor),
         )
         for provider, found in comparison["perProvider"].items()
         for measure in ("exact", "lenient", "binary")
@@ -92,6 +92,10 @@ def _as_text(comparison: Record, suffix: str, noise_floor: float) -> str:
     if suffix != ".html":
         return text
     return f'<!doctype html><meta charset="utf-8"><title>Comparison</title>\n{MarkdownIt("js-default").render(text)}'
+
+
+def _change(delta: float, noise_floor: float) -> str:
+    return f"{delta:+.1f} (noise)" if abs(delta) < noise_floor else f"{delta:+.1f}"
 
 
 def _parse_filters(filters: Sequence[str]) -> Mapping[str, str]:
@@ -121,8 +125,10 @@ def _cell(key: tuple[str, str], before: str, after: str, row: Record) -> Record:
     truth = label_of(row["ground_truth"])
     if before == after:
         direction = "unchanged-correct" if after == truth else "unchanged-wrong-same"
+    elif truth in (before, after):
+        direction = "improvement" if after == truth else "regression"
     else:
-        direction = "improvement" if after == truth else "regression" if before == truth else "lateral"
+        direction = "lateral"
     verdicts = {"controlVerdict": before, "treatmentVerdict": after, "groundTruth": truth}
     return {
         "entryId": key[0],

@@ -58,7 +58,9 @@ class Asker:
         if ruling is None:
             raise Failure("bad_reply", "The model's answer has no known verdict.")
         stated = answer.get("confidence")
-        confidence = stated * (100 if 0 < stated < 1 else 1) if isinstance(stated, int | float) and stated >= 0 else 50
+        confidence = stated if isinstance(stated, int | float) and stated >= 0 else 50
+        if confidence < 1:  # a share, not a percentage
+            confidence *= 100
         words = [word for word in _text(answer.get("explanation"))[:1000].split() if "://" not in word]
         return ruling, round(min(MOST_FROM_MEMORY, confidence)), " ".join(words)
 

@@ -40,7 +40,7 @@ _HOSTED = re.compile(
 
 class Authority:
     def __init__(self, settings: Settings) -> None:
-        named = settings.get("CITEPROOF_AUTHORITY")
+        named = settings.authority
         own = Path(named).expanduser() if named else settings.data_folder / "authority.toml"
         self._tiers: dict[str, Tier] = {}
         self._mirrors: set[str] = set()
@@ -86,7 +86,8 @@ def _entries_for(url: str) -> list[str]:
     found = []
     for domain in (".".join(labels[at:]) for at in range(max(0, len(labels) - 8), len(labels))):
         found += ["/".join([domain, *steps[:count]]) for count in range(len(steps), -1, -1)]
-        found += [f"{domain[:-2]}*"] * (len(labels[-1]) == 2 and "." in domain)
+        if len(labels[-1]) == 2 and "." in domain:
+            found.append(f"{domain[:-2]}*")
     return found
 
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from citeproof.checks.wiring import compute
 from citeproof.factcheck import queries
 from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.authority import Authority
-from citeproof.factcheck.copies import Original, credits_wikipedia
 from citeproof.factcheck.engines import Hit
+from citeproof.factcheck.mirrors import Original, credits_wikipedia
 from citeproof.factcheck.search import Found, Search
 from citeproof.factcheck.trail import Trail
 from citeproof.factcheck.values import Fact, Result
@@ -39,6 +40,11 @@ _WIKIS = {
 }
 
 
+class Goal(Enum):
+    VERDICT = auto()
+    CITATION = auto()  # a page that Wikipedia could cite: one that was read, backs the whole claim, and is no mirror
+
+
 @dataclass(frozen=True)
 class Checker:
     search: Search
@@ -47,7 +53,7 @@ class Checker:
     authority: Authority
     chat: Chat | None = None
     original: Original = Original()  # noqa: RUF009
-    for_wikipedia: bool = False  # leaves out Wikipedia and its mirrors, and wants backing from a page that was read
+    goal: Goal = Goal.VERDICT
     subject: str = ""  # what the claim is about, if it does not say
 
     async def check(self, fact: Fact) -> Result:
@@ -83,7 +89,7 @@ class _Inquiry:
         self._seen: set[str] = set()
 
     async def run(self) -> Result:
-        claim, search = self._claim.claim, self._checker.search
+        claim = self._claim.claim
         await self._web([queries.literal(claim)])
         if not self._is_settled and (self._trail.searches[0].answered or self._is_offline):
             self._trail.went_further = True
@@ -96,17 +102,23 @@ class _Inquiry:
         ):
             with suppress(Failure):  # the rules' queries have been tried
                 await self._web(await self._trail.asker.queries(claim, self._trail.queries))
-        for query in queries.for_wikipedia(claim) if not self._checker.for_wikipedia else ():
+        if self._checker.goal is Goal.VERDICT:
+            await self._ask_wikipedia()
+            await self._together()
+            if not any(found.hits for found in self._trail.searches):
+                return await self._trail.result_from_memory()
+        return self._trail.result()
+
+    async def _ask_wikipedia(self) -> None:
+        claim, search = self._claim.claim, self._checker.search
+        for query in queries.for_wikipedia(claim):
             if not self._is_settled and any(engine.id == "wikipedia" for engine in search.engines):
                 self._trail.went_further = True
                 await self._round([query], [search.wikipedia(query, _language(claim))])
-        if not self._is_settled:
-            await self._together()
-        return await self._trail.result(may_recall=not self._checker.for_wikipedia)
 
     @property
     def _is_settled(self) -> bool:
-        if self._checker.for_wikipedia:
+        if self._checker.goal is Goal.CITATION:
             return any(each.stance == "supports" and each.counts for each in self._trail.readings)
         return weigh(self._trail.readings).is_settled
 
@@ -127,7 +139,7 @@ class _Inquiry:
         new = [
             hit
             for url, hit in hits.items()
-            if url not in self._seen and not (self._checker.for_wikipedia and authority.is_mirror(url))
+            if url not in self._seen and not (self._checker.goal is Goal.CITATION and authority.is_mirror(url))
         ]
         # The best rated first, and another site before a second page of one.
         sites: Counter[str] = Counter()
@@ -153,7 +165,7 @@ class _Inquiry:
         if not source.readable or "retracted" in source.notices:
             return None
         address = hit.url if any(step.via != "live" for step in source.steps) else source.read_url or hit.url
-        is_mirror = checker.for_wikipedia and (
+        is_mirror = checker.goal is Goal.CITATION and (
             is_snippet or checker.authority.is_mirror(address) or credits_wikipedia(source.text)
         )
         if is_mirror or await compute(
@@ -173,7 +185,7 @@ class _Inquiry:
         related = [
             each for each in self._trail.readings if each.stance == "related" and each.counts and each.finding.parts
         ][:3]
-        if len(related) < 2 or self._checker.for_wikipedia:
+        if len(related) < 2 or self._is_settled:
             return
         finding = await self._checker.verifier.check_against(self._claim, [each.source for each in related])
         self._trail.findings.append(finding)

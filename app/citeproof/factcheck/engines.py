@@ -35,6 +35,10 @@ class Engine:
     at_once: int = 8
     key: str | None = field(default=None, repr=False)
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} (keyless)" if self.variable and not self.key else self.name
+
 
 def _tavily(engine: Engine, query: str) -> Request:
     access = {"authorization": f"Bearer {engine.key}"} if engine.key else {"x-tavily-access-mode": "keyless"}
@@ -81,22 +85,23 @@ def listed(items: Any, url: str = "url", snippet: str = "snippet") -> list[Hit]:
 
 
 def _mojeek_hits(_: Engine, reply: Any) -> list[Hit]:
-    if (status := str(reply["response"]["status"])) != "OK":
-        raise Failure(
-            "quota" if "limit" in status.lower() else "bad_key" if "key" in status.lower() else "down", status
-        )
+    status = str(reply["response"]["status"])
+    if "limit" in status.lower():
+        raise Failure("out_of_credit", status)
+    if status != "OK":
+        raise Failure("bad_key" if "key" in status.lower() else "provider_down", status)
     return listed(reply["response"].get("results", []), snippet="desc")
 
 
 def _searxng_hits(_: Engine, reply: Any) -> list[Hit]:
     if not reply["results"] and reply.get("unresponsive_engines"):
-        raise Failure("down", "its engines did not answer")
+        raise Failure("provider_down", "its engines did not answer")
     return listed(reply["results"], snippet="content")
 
 
 def _wikipedia_hits(engine: Engine, reply: Any) -> list[Hit]:
     if "error" in reply:
-        raise Failure("down", str(reply["error"].get("info")))
+        raise Failure("provider_down", str(reply["error"].get("info")))
     folder = (
         f"{engine.url.removesuffix('/w')}/wiki/" if engine.url.endswith(".org/w") else f"{engine.url}/index.php?title="
     )
@@ -134,11 +139,11 @@ def engines_of(settings: Settings) -> list[Engine]:
     """Those that are set up, in the order to ask them. Keyless Tavily serves only where no other web search is."""
     placed = []
     for engine in ENGINES:
-        url = settings.get(f"CITEPROOF_{engine.id.upper()}_URL", f"{engine.id.upper()}_URL") or engine.url
+        url = settings.variable(f"CITEPROOF_{engine.id.upper()}_URL", f"{engine.id.upper()}_URL") or engine.url
         url = (url if "://" in url or not url else f"http://{url}").rstrip("/").removesuffix("/api.php")
-        placed.append(replace(engine, url=url, key=settings.get(engine.variable)))
+        placed.append(replace(engine, url=url, key=settings.variable(engine.variable)))
     usable = {each.id: each for each in placed if each.url and (each.key or not each.variable or each.id == "tavily")}
-    if named := settings.names("CITEPROOF_SEARCH"):
+    if named := settings.search:
         if missing := [name for name in named if name not in usable]:
             raise Failure(
                 "usage", f"CITEPROOF_SEARCH names {missing[0]}, which is not set up. These are: {', '.join(usable)}."
@@ -148,11 +153,11 @@ def engines_of(settings: Settings) -> list[Engine]:
 
 
 def cause_of(response: Response) -> str:
-    """Why a search was refused: rate (worth a wait), quota, bad_key or down."""
+    """Why a search was refused: one of the core's causes."""
     if response.status == 429:
-        return "rate"
+        return "rate_limited"
     if response.status in (402, 432, 433) or (
         response.status in (400, 403) and re.search(r"(?i)credits|limit", response.body)
     ):
-        return "quota"
-    return "bad_key" if response.status in (401, 403) else "down"
+        return "out_of_credit"
+    return "bad_key" if response.status in (401, 403) else "provider_down"

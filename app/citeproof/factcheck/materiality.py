@@ -74,15 +74,17 @@ def signals_of(claim: str, section: str, *, in_table: bool = False) -> dict[str,
     """Points, whose sum within 0 and 100 is the claim's materiality."""
     amounts, years = figures_in(claim)
     names = names_in(claim)
-    signals = {
-        "base": 20,
-        "figures": min(26, 18 * len(amounts)),
-        "date": 12 * bool(years),
-        "names": min(14, 8 * len(names)),
-        "key section": 8 * bool(_KEY_SECTION.search(section)),
-        **{name: points * bool(pattern.search(claim)) for name, (points, pattern) in _WORDED.items()},
-        "table cell": -12 * in_table,
-        "fragment": -15 * (len(terms(claim)) < 4 and not ends_sentence(claim)),
+    is_fragment = len(terms(claim)) < 4 and not ends_sentence(claim)
+    worded = {name: (points, bool(pattern.search(claim))) for name, (points, pattern) in _WORDED.items()}
+    signals = {  # each with its points, and whether it applies
+        "base": (20, True),
+        "figures": (min(26, 18 * len(amounts)), bool(amounts)),
+        "date": (12, bool(years)),
+        "names": (min(14, 8 * len(names)), bool(names)),
+        "key section": (8, bool(_KEY_SECTION.search(section))),
+        **worded,
+        "table cell": (-12, in_table),
+        "fragment": (-15, is_fragment),
+        "forecast": (-4 if worded["attribution"][1] else -16, bool(FORECAST.search(claim))),
     }
-    signals["forecast"] = -(4 if signals["attribution"] else 16) * bool(FORECAST.search(claim))
-    return {name: points for name, points in signals.items() if points}
+    return {name: points for name, (points, applies) in signals.items() if applies}

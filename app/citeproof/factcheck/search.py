@@ -11,6 +11,7 @@ from pathlib import Path
 from citeproof.config.files import read_text
 from citeproof.config.settings import Settings
 from citeproof.factcheck.engines import HITS, Engine, Hit, cause_of, engines_of, listed
+from citeproof_core.causes import cause_named
 from citeproof_core.judges.providers.errors import quotable, read_error
 from citeproof_core.judges.providers.throttle import Throttle
 from citeproof_core.pipeline.single_flight import SingleFlight
@@ -21,14 +22,6 @@ from citeproof_proxy.sources.cache import Cache, key_for
 
 SECONDS = 15  # for one search
 _KEEP, _REST, _LONGEST_WAIT, _TRIES = 3600, 60, 20, 3
-_PROBLEMS = {
-    "quota": "is out of quota",
-    "rate": "asks for fewer requests",
-    "bad_key": "refused the request or its key",
-    "host_not_allowed": "may not be called",
-    "unreachable": "could not be reached",
-    "timeout": "took too long to answer",
-}
 
 
 @dataclass
@@ -41,7 +34,7 @@ class Found:
 class Search:
     def __init__(self, settings: Settings, transport: HttpTransport, cache: Cache) -> None:
         self.engines = engines_of(settings)
-        self._fixtures = settings.get("SEARCH_FIXTURES_DIR")
+        self._fixtures = settings.variable("SEARCH_FIXTURES_DIR")
         self._transport, self._cache = transport, cache
         self._throttles = {engine.id: Throttle(engine.at_once) for engine in self.engines}
         self._resting: dict[str, tuple[float, Failure]] = {}
@@ -49,8 +42,12 @@ class Search:
 
     @property
     def warning(self) -> str:
-        names = [each.name + " (keyless)" * (each.id == "tavily" and not each.key) for each in self.engines]
-        return f"Claims will be sent to a search service: {', '.join(names)}."
+        return f"Claims will be sent to a search service: {', '.join(engine.label for engine in self.engines)}."
+
+    @property
+    def reaches_web(self) -> bool:
+        """Or else only Wikipedia."""
+        return bool(self._fixtures) or any(engine.id != "wikipedia" for engine in self.engines)
 
     async def web(self, query: str) -> Found:
         """The first answer that has hits."""
@@ -79,7 +76,7 @@ class Search:
             return listed(json.loads(read_text(path)))
         except (ValueError, TypeError, AttributeError):
             raise Failure(
-                "down", f"The search fixture {path.name} is not a JSON list of title, url and snippet."
+                "provider_down", f"The search fixture {path.name} is not a JSON list of title, url and snippet."
             ) from None
 
     async def _add(self, found: Found, engine: Engine, query: str) -> None:
@@ -109,13 +106,11 @@ class Search:
             try:
                 return engine.hits(engine, json.loads(response.body))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                raise Failure("down", "its answer cannot be read") from None
+                raise Failure("provider_down", "its answer cannot be read") from None
         except Failure as failure:
             detail = quotable(failure.message, engine.key, 200)
-            named = Failure(
-                failure.cause, f"{engine.name} {_PROBLEMS.get(failure.cause, 'is not working')} ({detail})."
-            )
-            if failure.cause in ("quota", "rate", "bad_key"):
+            named = Failure(failure.cause, f"{engine.name} {cause_named(failure.cause).of_service} ({detail}).")
+            if failure.cause in ("out_of_credit", "rate_limited", "bad_key"):
                 self._resting[engine.id] = time.monotonic() + _REST, named
             raise named from None
 
@@ -125,7 +120,9 @@ class Search:
             async with throttle.slot():
                 response = await self._transport.send("POST" if request.body else "GET", request, SECONDS)
             named = re.search(r'"retry_after_seconds":\s*(\d+)', response.body)  # keyless Tavily's cap
-            wait = float(named[1]) if named else read_error(response).wait if response.status != 200 else None
+            if response.status == 200 and not named:
+                break
+            wait = float(named[1]) if named else read_error(response).wait
             if named and (response.status == 200 or float(named[1]) > _LONGEST_WAIT):
                 return replace(response, status=432)
             if response.status not in (429, 502, 503, 504) or tries == _TRIES or (wait or 0) > _LONGEST_WAIT:

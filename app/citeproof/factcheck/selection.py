@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from citeproof.checks.wiring import compute
@@ -47,10 +47,10 @@ async def select(
     statements += await compute(lambda: by_rules(document, unread))
     facts, found = await compute(lambda: _ranked(document, statements, cap))
     notices = [*document.notices, *(reader.notices(len(parts)) if reader else ())]
-    notices += [f"Sentences left out because they cite a source: {cited}. `citeproof check` checks those."] * bool(
-        cited
-    )
-    notices += [f"Only the {len(facts)} most material of {found} claims are checked."] * (found > len(facts))
+    if cited:
+        notices.append(f"Sentences left out because they cite a source: {cited}. `citeproof check` checks those.")
+    if found > len(facts):
+        notices.append(f"Only the {len(facts)} most material of {found} claims are checked.")
     tokens = {"tokens_in": reader.asker.tokens_in, "tokens_out": reader.asker.tokens_out} if reader else {}
     pages = len({part.page for part in parts}) if parts and parts[0].page else len(parts)
     return Selection(facts=facts, found=found, pages=pages, notices=notices, **tokens)
@@ -83,16 +83,15 @@ class _Reader:
         self._untraced += found.count(None)
         return list(filter(None, found)) if any(found) or not found else None
 
-    def notices(self, parts: int) -> list[str]:
-        notices = [f"The model read the first {MOST_PARTS} of {parts} parts, and rules the rest."] * (
-            parts > MOST_PARTS
-        )
+    def notices(self, parts: int) -> Iterator[str]:
+        if parts > MOST_PARTS:
+            yield f"The model read the first {MOST_PARTS} of {parts} parts, and rules the rest."
         if self._failures:
             pages = ", ".join(map(str, sorted({page for page, _ in self._failures if page})))
             where = f"page {pages}" if pages else f"{len(self._failures)} of {parts} parts"
-            notices.append(f"The claims of {where} were found by rules. {self._failures[0][1]}")
-        dropped = f"Claims by the model that were dropped because the document does not say them: {self._untraced}."
-        return notices + [dropped] * bool(self._untraced)
+            yield f"The claims of {where} were found by rules. {self._failures[0][1]}"
+        if self._untraced:
+            yield f"Claims by the model that were dropped because the document does not say them: {self._untraced}."
 
 
 @dataclass(frozen=True)

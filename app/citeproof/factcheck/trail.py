@@ -28,31 +28,49 @@ class Trail:
     went_further: bool = False  # than the claim's own words
     started: float = field(default_factory=time.monotonic)
 
-    async def result(self, *, may_recall: bool) -> Result:
-        weighed, outages = weigh(self.readings), self._failures()
-        retrieval = self._retrieval({each.cause for each in outages}, is_settled=weighed.is_settled)
-        failures = list(dict.fromkeys(each.message for each in outages))
-        judged = [finding for finding in self.findings if finding.judge]
-        stood_in = next((f for f in judged if f.judge == LOCAL and self.asker), None)
-        path: Any = "fallback" if stood_in else "llm" if judged and self.asker else "guardrail"
-        judge = stood_in.judge if stood_in else judged[0].judge if judged else None
+    def result(self) -> Result:
+        weighed, failures = weigh(self.readings), self._failures()
         if failures and not weighed.is_settled:
-            is_quota = retrieval == "quota_limited"
-            explanation = f"The claim could not be checked, because the search failed. {' '.join(failures)}"
-            weighed = Weighed("Unverifiable", 0, "technical_failure", explanation, codes=["quota_limited"] * is_quota)
-        elif self.asker and may_recall and not any(found.hits for found in self.searches):
-            weighed, path = await self._from_memory(self.asker, weighed)
-            judge = self.asker.chat.endpoint.name if path == "knowledge" else None
+            explanation = f"The claim could not be checked, because the search failed. {' '.join(_messages(failures))}"
+            codes = ["quota_limited"] if self._retrieval() == "quota_limited" else []
+            weighed = Weighed("Unverifiable", 0, "technical_failure", explanation, codes=codes)
+        if self._stood_in:
+            return self._result(weighed, "fallback", LOCAL)
+        judge = next((finding.judge for finding in self.findings if finding.judge), None)
+        return self._result(weighed, "llm" if judge and self.asker else "guardrail", judge)
+
+    async def result_from_memory(self) -> Result:
+        """For a search that found nothing. If it failed instead, or there is no chat model, memory is not asked."""
+        if self.asker is None or self._failures():
+            return self.result()
+        try:
+            verdict, confidence, explanation = await self.asker.recall(self.fact.claim)
+        except Failure as failure:
+            weighed = weigh(self.readings)
+            explanation = f"{weighed.explanation} The model could not be asked: {failure.message}"
+            weighed = replace(weighed, explanation=explanation, codes=[*weighed.codes, "verification_failed"])
+            return self._result(weighed, "guardrail", None)
+        codes = ["no_sources", "knowledge_fallback_no_live_evidence"]
+        weighed = Weighed(verdict, confidence, "absent", f"{_NO_EVIDENCE} {explanation}".strip(), codes=codes)
+        return self._result(weighed, "knowledge", self.asker.chat.endpoint.name)
+
+    @property
+    def _stood_in(self) -> bool:
+        """Whether the embedded judge answered in place of a chat model."""
+        return bool(self.asker) and any(finding.judge == LOCAL for finding in self.findings)
+
+    def _result(self, weighed: Weighed, path: Any, judge: str | None) -> Result:
+        failures, retrieval = _messages(self._failures()), self._retrieval()
         codes = {
             "retrieval_technical_failure": failures,
             "fallback_retrieval_used": retrieval == "fallback_searched",
-            "verification_failed": stood_in,
+            "verification_failed": self._stood_in,
             "document_copy_ignored": self.copies,
             "conflicting_claims": self.fact.conflicts_with,
         }
         notes = [
             *(failures if weighed.is_settled else ()),
-            *(notice for finding in judged for notice in finding.notices),
+            *(notice for finding in self.findings for notice in finding.notices),
         ]
         spent: list[Any] = [*self.findings, *filter(None, [self.asker])]
         return Result(
@@ -80,25 +98,19 @@ class Trail:
             tokens_out=sum(each.tokens_out for each in spent),
         )
 
-    async def _from_memory(self, asker: Asker, weighed: Weighed) -> tuple[Weighed, str]:
-        try:
-            verdict, confidence, explanation = await asker.recall(self.fact.claim)
-        except Failure as failure:
-            explanation = f"{weighed.explanation} The model could not be asked: {failure.message}"
-            return replace(weighed, explanation=explanation, codes=[*weighed.codes, "verification_failed"]), "guardrail"
-        codes = ["no_sources", "knowledge_fallback_no_live_evidence"]
-        return Weighed(verdict, confidence, "absent", f"{_NO_EVIDENCE} {explanation}".strip(), codes=codes), "knowledge"
-
     def _failures(self) -> list[Failure]:
         """Of the searches that gave no hits. A service that the settings forbid is no outage while another answers."""
         failures = [failure for found in self.searches if not found.hits for failure in found.failures]
         has_answer = any(found.answered for found in self.searches)
         return [failure for failure in failures if failure.cause != "host_not_allowed" or not has_answer]
 
-    def _retrieval(self, causes: set[str], *, is_settled: bool) -> Any:
-        if causes and not is_settled:
-            return "quota_limited" if causes & {"quota", "rate"} else "technical_failure"
-        return "exhausted" if not is_settled else "fallback_searched" if self.went_further else "searched"
+    def _retrieval(self) -> Any:
+        if weigh(self.readings).is_settled:
+            return "fallback_searched" if self.went_further else "searched"
+        causes = {failure.cause for failure in self._failures()}
+        if causes & {"out_of_credit", "rate_limited"}:
+            return "quota_limited"
+        return "technical_failure" if causes else "exhausted"
 
     def _evidence(self) -> list[Evidence]:
         readings = sorted(self.readings, key=lambda each: (_ORDER.index(each.stance), -each.tier.weight))
@@ -120,3 +132,7 @@ class Trail:
             )
             for each in (telling or readings[:3])[:12]
         ]
+
+
+def _messages(failures: list[Failure]) -> list[str]:
+    return list(dict.fromkeys(failure.message for failure in failures))

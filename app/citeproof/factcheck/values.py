@@ -120,7 +120,7 @@ class Result(_Value):
     @property
     def hallucination_risk(self) -> int:
         risk = _RISKS[self.verdict] + 0.25 * (100 - self.confidence) - 0.7 * self.evidence_strength
-        return round(min(95, max(5, risk + 30 * (not self.sources))))
+        return round(min(95, max(5, risk if self.sources else risk + 30)))
 
 
 class Selection(_Value):

@@ -4,9 +4,10 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 from citeproof import __version__
-from citeproof.judges.choice import Choice
+from citeproof.judges.choice import Choice, Hosted
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.ports import Judge
 from citeproof_core.text import serial
@@ -16,17 +17,28 @@ from citeproof_proxy.sources.cache import Cache, key_for
 KEEP = 7 * 86_400  # seconds
 
 
-class Remembering:
+class Freshness(Enum):
+    """What a run does with the judge's answers from earlier runs."""
+
+    REUSE = auto()  # it uses them, and saves its own
+    RENEW = auto()  # it asks again, and saves the new answers
+    UNSAVED = auto()  # it asks, and leaves nothing behind
+
+
+class CachedJudge:
     """An answer is reused only for the same judge, claim and passages: a source that changed is judged again."""
 
-    def __init__(self, judge: Judge, choice: Choice, cache: Cache, *, fresh: bool = False) -> None:
+    def __init__(self, judge: Judge, choice: Choice, cache: Cache, freshness: Freshness) -> None:
         self.budget, self.capacity = judge.budget, judge.capacity
-        self._judge, self._cache, self._fresh = judge, cache, fresh
-        self._identity = [__version__, PROMPT_VERSION, choice.name, choice.endpoint and choice.endpoint.url]
+        self._judge, self._cache, self._freshness = judge, cache, freshness
+        place = choice.endpoint.url if isinstance(choice, Hosted) else choice.model
+        self._identity = [__version__, PROMPT_VERSION, choice.name, place]
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
+        if self._freshness is Freshness.UNSAVED:
+            return await self._judge.judge(claim, evidence)
         key = key_for("judgement", self._identity, replace(claim, marker=None, label="", group=None), evidence)
-        if not self._fresh and (saved := await asyncio.to_thread(self._cache.get, key)):
+        if self._freshness is Freshness.REUSE and (saved := await asyncio.to_thread(self._cache.get, key)):
             return replace(serial.from_json(Judgement, json.loads(saved)), tokens_in=0, tokens_out=0)
         judgement = await self._judge.judge(claim, evidence)
         await asyncio.to_thread(self._cache.put, key, serial.dumps(judgement), KEEP)

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from citeproof.config.settings import Settings
-from citeproof_core.judges.providers.catalogue import LOCAL, PROVIDERS, Endpoint, Provider, endpoint, find_provider
+from citeproof_core.judges.providers.catalogue import (
+    LIFTWING,
+    LOCAL,
+    PROVIDERS,
+    Endpoint,
+    Provider,
+    endpoint,
+    find_provider,
+)
 from citeproof_core.ports import Failure
 from citeproof_core.text.links import is_url
 
@@ -17,67 +25,85 @@ _FAMILIES = {
 
 
 @dataclass(frozen=True)
-class Choice:
-    endpoint: Endpoint | None  # None for the embedded judge
-    notice: str | None = None
+class Embedded:
+    """The judge that runs on this machine."""
+
+    model: str | None = None  # a folder that holds its model
+    notices: tuple[str, ...] = ()
+    id = name = LOCAL
+
+
+@dataclass(frozen=True)
+class Hosted:
+    """A chat model."""
+
+    endpoint: Endpoint
+    notices: tuple[str, ...] = ()
+
+    @classmethod
+    def at(cls, endpoint: Endpoint) -> "Hosted":
+        return cls(endpoint, (endpoint.notice,) if endpoint.notice else ())
+
+    @property
+    def id(self) -> str:
+        return self.endpoint.provider.id
 
     @property
     def name(self) -> str:
-        return self.endpoint.name if self.endpoint else LOCAL
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return tuple(filter(None, [self.notice, self.endpoint.notice if self.endpoint else None]))
+        return self.endpoint.name
 
 
-def configured(settings: Settings, default_provider: str = LOCAL) -> Endpoint | None:
-    base_url = settings.get("CITEPROOF_BASE_URL")
-    name = settings.get("CITEPROOF_PROVIDER") or ("openai" if base_url else default_provider)
-    if name.lower() == LOCAL:
-        return None
+Choice = Embedded | Hosted
+
+
+def configured(settings: Settings, default: str = LOCAL) -> Choice:
+    """The judge that the settings name; or else the `default` provider."""
+    if (name := _provider_name(settings, default)) == LOCAL:
+        return embedded(settings)
     provider = find_provider(name)
-    key = settings.get("CITEPROOF_API_KEY", *provider.key_variables)
-    return _endpoint(settings, provider, settings.get("CITEPROOF_MODEL"), base_url, key)
+    key = settings.api_key or settings.variable(*provider.key_variables)
+    return _hosted(settings, provider, settings.model, settings.base_url, key)
+
+
+def embedded(settings: Settings) -> Embedded:
+    """With its model, which CITEPROOF_MODEL names only if no other judge is set."""
+    is_own = _provider_name(settings, LOCAL) == LOCAL
+    return Embedded(settings.model if is_own and settings.model else settings.local_model)
 
 
 def offered(settings: Settings) -> dict[str, Choice]:
     """The judges for documents, the default first. A public server spends no key but that of its own judge."""
     own = configured(settings)
-    found = {own.provider.id: Choice(own)} if own else {}
-    found[LOCAL] = Choice(None)
+    found = {own.id: own, LOCAL: embedded(settings)}
     for provider in PROVIDERS.values():
-        key = settings.get(*provider.key_variables)
-        is_set_up = key or provider.id == "liftwing" or (not provider.needs_key and settings.get(provider.url_variable))
-        if is_set_up and provider.id not in found and not settings.is_public:
-            found[provider.id] = Choice(_endpoint(settings, provider, None, None, key))
+        key = settings.variable(*provider.key_variables)
+        has_address = not provider.needs_key and settings.variable(provider.url_variable)
+        if (key or has_address or provider.id == LIFTWING) and provider.id not in found and not settings.is_public:
+            found[provider.id] = _hosted(settings, provider, None, None, key)
     return found
 
 
 def for_model(settings: Settings, model: str | None) -> Choice:
     """The predecessors name a model and no provider. One that has no key gives way to the configured judge."""
-    choices = offered(settings)
-    default = next(iter(choices.values()))
+    choices, default = offered(settings), configured(settings)
     model = (model or "").strip()
     if not model or model == LOCAL:
-        return choices[LOCAL] if model else default
-    family = next((name for name, pattern in _FAMILIES.items() if pattern.match(model)), None)
-    target = default.endpoint
-    if family and not (target and target.model == model):
-        target = choices[family].endpoint if family in choices else None
-    is_allowed = not settings.is_public or model.lower() in settings.names("CITEPROOF_MODELS")
-    if target and (is_allowed or target.model == model):
-        return Choice(endpoint(target.provider, model, target.base_url, target.key))
-    problem = "may not be used on this server" if target else "has no key"
-    return replace(default, notice=f"{model[:80]} {problem}, so the judge is {default.name}.")
+        return choices.get(model, default)
+    if isinstance(default, Hosted) and default.endpoint.model == model:
+        return default
+    family = next((name for name, pattern in _FAMILIES.items() if pattern.match(model)), default.id)
+    service, problem = choices.get(family), "has no key"
+    if isinstance(service, Hosted):
+        if not settings.is_public or model.lower() in settings.models:
+            return Hosted.at(
+                endpoint(service.endpoint.provider, model, service.endpoint.base_url, service.endpoint.key)
+            )
+        problem = "may not be used on this server"
+    return replace(default, notices=(f"{model[:80]} {problem}, so the judge is {default.name}.", *default.notices))
 
 
 def is_known(settings: Settings, model: str) -> bool:
-    named = [
-        LOCAL,
-        settings.get("CITEPROOF_MODEL"),
-        *settings.names("CITEPROOF_MODELS"),
-        *(p.model for p in PROVIDERS.values()),
-    ]
+    named = [LOCAL, settings.model, *settings.models, *(provider.model for provider in PROVIDERS.values())]
     return model in named or any(pattern.match(model) for pattern in _FAMILIES.values())
 
 
@@ -87,17 +113,22 @@ def chosen(
     """For callers that may name a model alone. If nothing names a judge, `preferred` is used when it has a key."""
     is_named = bool(provider or base_url)
     settings = Settings.load(provider=provider, base_url=base_url, model=model if is_named else None)
-    if not settings.get("CITEPROOF_PROVIDER", "CITEPROOF_BASE_URL") and preferred in offered(settings):
+    if not (settings.provider or settings.base_url) and preferred in offered(settings):
         settings = Settings.load(provider=preferred)
-    return settings, Choice(configured(settings)) if is_named else for_model(settings, model)
+    return settings, configured(settings) if is_named else for_model(settings, model)
 
 
-def _endpoint(
-    settings: Settings, provider: Provider, model: str | None, base_url: str | None, key: str | None
-) -> Endpoint:
-    base_url = base_url or settings.get(provider.url_variable)
+def _provider_name(settings: Settings, default: str) -> str:
+    if settings.provider:
+        return settings.provider.lower()
+    return "openai" if settings.base_url else default
+
+
+def _hosted(settings: Settings, provider: Provider, model: str | None, base_url: str | None, key: str | None) -> Hosted:
+    base_url = base_url or settings.variable(provider.url_variable)
     if base_url and "://" not in base_url:  # OLLAMA_HOST is usually written so
-        base_url = f"http://{base_url}{':11434' * (provider.id == 'ollama' and ':' not in base_url)}"
+        port = ":11434" if provider.id == "ollama" and ":" not in base_url else ""
+        base_url = f"http://{base_url}{port}"
     if base_url and not is_url(base_url):
         raise Failure("bad_input", "The base URL must start with http:// or https://.")
-    return endpoint(provider, model, base_url, key)
+    return Hosted.at(endpoint(provider, model, base_url, key))

@@ -1,15 +1,12 @@
-"""A fact check's report as JSON, Markdown and text."""
+"""What every format of a fact check's report has in common."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rich.text import Text
-
+from citeproof.documents.values import Spot
 from citeproof.factcheck.values import Evidence, Report, Result
-from citeproof.reports.markdown import markdown_text
-from citeproof_core.text.plain import one_line
+from citeproof_core.values import Verdict
 
 FAILED = "Could not check"
 STANCES = {
@@ -20,7 +17,14 @@ STANCES = {
     "failed": "Not judged",
     "silent": "Does not say",
 }
-_COLOURS = {"Verified": "green", "Inaccurate": "yellow", "False": "red"}
+# Worst first, each with the verdict whose colour it has.
+TONES = {
+    "False": Verdict.NOT_SUPPORTED,
+    "Inaccurate": Verdict.PARTIAL,
+    "Unverifiable": Verdict.INCONCLUSIVE,
+    FAILED: Verdict.ERROR,
+    "Verified": Verdict.SUPPORTED,
+}
 
 
 def shown(result: Result) -> str:
@@ -31,24 +35,23 @@ def shown(result: Result) -> str:
 def heading(result: Result) -> str:
     if result.has_failed:
         return FAILED
-    how = ", from memory with no evidence" * (result.decision_path == "knowledge")
-    return (
-        f"{result.verdict}{how}{', sources conflict' * (result.evidence_status == 'conflicting')}, "
-        f"{result.confidence:.0f}%"
-    )
+    words: list[str] = [result.verdict]
+    if result.decision_path == "knowledge":
+        words.append("from memory with no evidence")
+    if result.evidence_status == "conflicting":
+        words.append("sources conflict")
+    return ", ".join([*words, f"{result.confidence:.0f}%"])
 
 
 def place(result: Result) -> str:
-    return f"page {result.page_number}" if result.page_number else f"line {result.line}" if result.line else ""
+    return str(Spot(0, 0, 0, result.line, result.page_number))
 
 
 def about(source: Evidence) -> str:
     """What a page does with the claim, and what kind of page it is."""
-    kind = [
-        source.tier or "",
-        f"{source.credibility.lower()} credibility",
-        "search snippet only" * (source.read == "snippet"),
-    ]
+    kind = [source.tier, f"{source.credibility.lower()} credibility"]
+    if source.read == "snippet":
+        kind.append("search snippet only")
     return f"{STANCES.get(source.stance or '', 'Source')} ({', '.join(filter(None, kind))})"
 
 
@@ -57,7 +60,7 @@ def details(result: Result) -> list[tuple[str, str]]:
     decision = [result.decision_path, result.evidence_status, result.retrieval_status]
     named = zip(("path", "evidence", "retrieval"), decision, strict=True)
     signals = ", ".join(f"{name} {points:+}" for name, points in result.signals.items())
-    fields = [
+    rows = [
         (
             "Conflict",
             result.conflicts_with and f"The document gives another figure in {', '.join(result.conflicts_with)}.",
@@ -67,17 +70,20 @@ def details(result: Result) -> list[tuple[str, str]]:
         ("Codes", ", ".join(result.reason_codes)),
         ("Judge", result.judge),
     ]
-    return [(name, str(value)) for name, value in fields if value]
+    return [(name, str(value)) for name, value in rows if value]
+
+
+def counts(report: Report) -> dict[str, int]:
+    """Of the verdicts that occur, worst first."""
+    found = Counter(map(shown, report.results))
+    return {name: found[name] for name in TONES if found[name]}
 
 
 def summary(report: Report) -> str:
-    counts = Counter(map(shown, report.results))
-    counted = [
-        f"{name}: {counts[name]}"
-        for name in ("False", "Inaccurate", "Unverifiable", FAILED, "Verified")
-        if counts[name]
-    ]
-    return "; ".join(counted + [f"Score: {report.score} of 100"] * (report.score is not None))
+    figures = [f"{name}: {count}" for name, count in counts(report).items()]
+    if report.score is not None:
+        figures.append(f"Score: {report.score} of 100")
+    return "; ".join(figures)
 
 
 def file_name(document: str, extension: str, kind: str = "fact-check") -> str:
@@ -85,31 +91,7 @@ def file_name(document: str, extension: str, kind: str = "fact-check") -> str:
     return f"{re.sub(r'[.][A-Za-z]{2,8}$', '', stem)[:80] or 'document'}-{kind}.{extension}"
 
 
-def as_json(report: Report) -> str:
-    return json.dumps(report.plain(), indent=2) + "\n"
-
-
-def as_markdown(report: Report) -> str:
-    lines = [f"# Fact check of {markdown_text(report.fileName)}", "", summary(report), ""]
-    lines += [f"- {markdown_text(notice)}" for notice in report.notices]
-    for result in report.results:
-        lines += ["", f"## {markdown_text(result.claim_id)}: {heading(result)}", ""]
-        lines += [f"- **{name}:** {markdown_text(value)}" for name, value in _fields(result)]
-    return "\n".join(lines) + "\n"
-
-
-def for_terminal(report: Report) -> Iterator[Text]:
-    for result in report.results:
-        title = (heading(result), f"bold {_COLOURS.get(shown(result), '')}")
-        yield Text.assemble(title, (f"  {result.claim_id}, {result.type}, {place(result)}".rstrip(", "), "dim"))
-        for name, value in _fields(result):
-            yield Text.assemble((f"  {name + ':':10}", "dim"), one_line(value))
-        yield Text()
-    yield Text(summary(report), "bold")
-    yield from (Text(one_line(notice), "dim") for notice in report.notices)
-
-
-def _fields(result: Result) -> Iterator[tuple[str, str]]:
+def fields(result: Result) -> Iterator[tuple[str, str]]:
     yield "Claim", result.claim
     yield "Why", result.explanation
     if result.corrected_fact:

@@ -1,14 +1,55 @@
-"""Markdown in which text stays text."""
+"""Markdown reports. That on citations has Citation Verifier's headings."""
 
-import re
-from collections.abc import Iterable, Sequence
+from typing import Any
+
+from citeproof.factcheck.values import Report
+from citeproof.reports import facts
+from citeproof.reports.citations import CitationReport
+from citeproof.reports.json import records
+from citeproof.reports.markdown_escaping import markdown_text
+from citeproof_core.values import Verdict
+
+_MARKS = dict(zip(Verdict, "+!X?-E", strict=True))
 
 
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = (header, ["---"] * len(header), *rows)
-    return "\n".join(f"| {' | '.join(map(markdown_text, line))} |" for line in lines)
+def of_citations(report: CitationReport) -> str:
+    results, totals = records(report), report.totals
+    counts = [("total_citations", len(results)), ("claims", totals.claims), *totals.verdicts.items()]
+    lines = ["# Citation Verification Report", "", "## Summary", ""]
+    lines += [f"- **{_name(name)}:** {count}" for name, count in counts]
+    lines += [f"- {markdown_text(remark)}" for remark in report.remarks()]
+    lines += ["", "## Results"]
+    for number, result in enumerate(results, 1):
+        lines += ["", f"### {number}. [{_MARKS[result['verdict']]}] {_name(result['verdict']).upper()}", ""]
+        fields = _fields(result, result["document"] if len(report.inputs) > 1 else "")
+        lines += [f"- **{name}:** {markdown_text(value)}" for name, value in fields if value]
+    return "\n".join(lines) + "\n"
 
 
-def markdown_text(value: object) -> str:
-    words = " ".join("".join(char if char.isprintable() else " " for char in str(value)).split())
-    return re.sub(r"([\\`*\[\]<>|&~]|(?<!\w)_)", r"\\\1", words)
+def of_facts(report: Report) -> str:
+    lines = [f"# Fact check of {markdown_text(report.fileName)}", "", facts.summary(report), ""]
+    lines += [f"- {markdown_text(notice)}" for notice in report.notices]
+    for result in report.results:
+        lines += ["", f"## {markdown_text(result.claim_id)}: {facts.heading(result)}", ""]
+        lines += [f"- **{name}:** {markdown_text(value)}" for name, value in facts.fields(result)]
+    return "\n".join(lines) + "\n"
+
+
+def _fields(result: dict[str, Any], document: str) -> list[tuple[str, str | None]]:
+    place = [document, *(f"{name} {result[name]}" for name in ("page", "line") if result[name]), result["citation_ref"]]
+    closest = [] if result["source_quote"] else result["evidence"]
+    return [
+        ("Confidence", f"{result['confidence']:.0%}"),
+        ("Claim", result["claim"]),
+        ("Place", ", ".join(filter(None, place))),
+        ("Source", result["source_url"] or result["reference"]),
+        ("Explanation", result["explanation"]),
+        ("Quote", result["source_quote"]),
+        *(("Closest passage", each["text"]) for each in closest),
+        ("With its neighbouring citations", result["together"] and _name(result["together"])),
+        *(("Note", notice) for notice in result["notices"]),
+    ]
+
+
+def _name(word: str) -> str:
+    return word.replace("_", " ").capitalize()

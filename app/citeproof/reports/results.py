@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from citeproof.checks.checked import Checked
 from citeproof_core.values import Claim, Finding, Part, Passage, Verdict
 
 _NOTICES = {
@@ -65,6 +66,18 @@ def cited(claim: Claim, line: int | None = None, page: int | None = None) -> Cla
         line=line,
         page=page,
     )
+
+
+def results_of(checked: Checked) -> list[VerificationResult]:
+    """One for each citation that has a finding."""
+    ledger = checked.ledger
+    return [
+        result_of(
+            finding, cited(each.claim, each.spot.line, each.spot.page), ledger.together(ledger.entry_of(each.claim))
+        )
+        for each in checked.document.citations
+        if (finding := ledger.own(each.claim))
+    ]
 
 
 def result_of(finding: Finding, claim: ClaimCitation, together: Finding | None = None) -> VerificationResult:

@@ -3,14 +3,13 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 from citeproof.reports.vocabulary import severity_tier, wording
 from citeproof.wiki.site import Revision
-from citeproof_core.causes import CAUSES
+from citeproof_core.causes import cause_named
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.pipeline.ledger import Entry, Ledger
 from citeproof_core.values import Claim, Finding
 
 COLUMNS = """page_title page_id revision_id permalink citation_number ref_name is_collective group_id claim_text
@@ -25,39 +24,31 @@ Row = dict[str, str]
 class Rows:
     """The rows of one revision: one per distinct footnote of a group, and one more if two of its sources were read."""
 
-    def __init__(self, revision: Revision, claims: Sequence[Claim]) -> None:
-        self._revision = revision
-        distinct: dict[tuple[object, str], Claim] = {}
-        for at, claim in enumerate(claims):
-            if claim.kind == "citation":
-                named = replace(claim, marker=claim.marker or f"marker-{at}")
-                distinct.setdefault((named.marker if claim.group is None else claim.group, claim.label), named)
-        self.claims = list(distinct.values())
-        self._members: dict[int, list[Claim]] = {}
-        for claim in self.claims:
-            if claim.group is not None:
-                self._members.setdefault(claim.group, []).append(claim)
+    def __init__(self, revision: Revision, ledger: Ledger) -> None:
+        self._revision, self._ledger = revision, ledger
 
-    def members(self, claim: Claim) -> list[Claim]:
-        return [claim] if claim.group is None else self._members[claim.group]
+    def check_ids(self, entry: Entry) -> set[str]:
+        """Of all the rows that an entry can have."""
+        ids = {self.check_id(claim) for claim in entry.claims}
+        return ids | {self.check_id(entry.claims[0], is_collective=True)} if entry.is_group else ids
 
     def check_id(self, claim: Claim, *, is_collective: bool = False) -> str:
         """The same in every run. It starts with a letter, so that no spreadsheet takes it for a number."""
         identity = [self._revision.permalink or self._revision.title, claim.marker, is_collective]
         return "c" + hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:15]
 
-    def row(self, finding: Finding, singles: Sequence[Finding] = ()) -> Row | None:
-        """`singles` are the findings of a group's members, where they are known."""
+    def row(self, finding: Finding) -> Row | None:
         claim, revision, said = finding.claim, self._revision, wording(finding)
-        sources = [source for each in singles or [finding] for source in each.sources]
-        if finding.together and sum(source.readable for source in sources) < 2:
+        entry = self._ledger.entry_of(claim)
+        singles = self._ledger.singles(entry) if finding.together else [finding]
+        sources = [source for each in singles for source in each.sources]
+        if finding.together and sum(source.was_read for source in sources) < 2:
             return None
-        members = self.members(claim)
         provider, _, model = (finding.judge or "").partition("/")
         version = PROMPT_VERSION if provider not in ("", LOCAL) else None
         tier = severity_tier(finding)
         parts = [{"text": part.text, "status": part.status, "central": part.central} for part in finding.parts]
-        unread = next((source for source in sources if source.url and not source.readable), None)
+        unread = next((source for source in sources if source.url and not source.was_read), None)
         name = re.fullmatch(r"cite_ref-(.+)_\d+-\d+", claim.marker or "")
         values: dict[str, object] = {
             "page_title": revision.title,
@@ -67,15 +58,15 @@ class Rows:
             "citation_number": ", ".join(finding.together) or claim.label,
             "ref_name": name[1] if name and not finding.together else None,
             "is_collective": bool(finding.together),
-            "group_id": members[0].marker if len(members) > 1 else None,
+            "group_id": entry.claims[0].marker if entry.is_group else None,
             "claim_text": claim.claim,
             "source_url": "\n".join(sorted({source.url for source in sources if source.url})),
             "rationale": said.comments,
             **{key: getattr(said, key) for key in ("verdict", "support_score", "reason_type", "source_quote")},
             "quote_status": said.quote_status,
             "fetch_status": next((source.http_status for source in sources), None),
-            "fetch_error": unread and f"{unread.cause}: {CAUSES.get(unread.cause or '')}",
-            "source_truncated": any(source.readable and not source.complete for source in sources),
+            "fetch_error": unread and f"{unread.cause}: {cause_named(unread.cause).of_source}",
+            "source_truncated": any(source.was_read and not source.complete for source in sources),
             "provider": provider,
             "model": model or provider,
             "prompt_version": version,

@@ -23,7 +23,7 @@ def line(cells: Iterable[str]) -> str:
     """One record. A cell that a spreadsheet would run gets an apostrophe, which `Table` takes off again."""
     file = io.StringIO()
     plain = (_CONTROL.sub(" ", cell) for cell in cells)
-    csv.writer(file, lineterminator="\n").writerow("'" * bool(_FORMULA.match(cell)) + cell for cell in plain)
+    csv.writer(file, lineterminator="\n").writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in plain)
     return file.getvalue()
 
 

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
+from citeproof_core.causes import cause_named
 from citeproof_core.values import Finding, Status, Verdict
 
 SUPPORTED, PARTIAL, NOT, UNAVAILABLE = "SUPPORTED", "PARTIALLY SUPPORTED", "NOT SUPPORTED", "SOURCE UNAVAILABLE"
 BANDS = {SUPPORTED: (80, 100), PARTIAL: (50, 79), NOT: (1, 49), UNAVAILABLE: (0, 0)}
 _NAMES = {Verdict.SUPPORTED: SUPPORTED, Verdict.PARTIAL: PARTIAL, Verdict.NOT_SUPPORTED: NOT, Verdict.ERROR: "ERROR"}
-_ERRORS = {"context_overflow": "source_too_large", "cut_off": "output_budget_exhausted"}
-_ERRORS["bad_reply"] = "empty_model_response"
 
 
 @dataclass(frozen=True)
@@ -24,25 +23,31 @@ class Wording:
 def wording(finding: Finding) -> Wording:
     """Inconclusive becomes SOURCE UNAVAILABLE, with the reason in the comment: it is never a flag."""
     verdict = "SKIPPED" if finding.reason == "no_claim" else _NAMES.get(finding.verdict, UNAVAILABLE)
-    low, high = BANDS.get(verdict, (None, None))
-    # Within its band, the score follows the chance of support.
-    chance = finding.p_supported if finding.p_supported is not None else 0.5
-    share = min(1.0, max(0.0, 2 * chance - (verdict == SUPPORTED)))
     quote = " … ".join(each.text for each in finding.evidence) if finding.quoted and verdict != UNAVAILABLE else ""
-    if not any(source.readable for source in finding.sources):
-        status = "no-source"
-    else:
-        status = "exact" if quote else "not-found" if finding.reason == "quotes_not_found" else "empty"
+    comments = " ".join([finding.explanation, *finding.notices])
+    if finding.verdict is Verdict.INCONCLUSIVE:
+        comments = f"Inconclusive: {comments}"
     return Wording(
-        verdict,
-        None if low is None or high is None else round(low + share * (high - low)),
-        _reason_type(finding),
-        " ".join(
-            ["Inconclusive:"] * (finding.verdict is Verdict.INCONCLUSIVE) + [finding.explanation, *finding.notices]
-        ),
-        quote,
-        status,
+        verdict, _score(verdict, finding), _reason_type(finding), comments, quote, _quote_status(finding, quote)
     )
+
+
+def _score(verdict: str, finding: Finding) -> int | None:
+    """Within the verdict's band, it follows the chance of support."""
+    if verdict not in BANDS:
+        return None
+    low, high = BANDS[verdict]
+    chance = 0.5 if finding.p_supported is None else finding.p_supported
+    share = 2 * chance - 1 if verdict == SUPPORTED else 2 * chance
+    return round(low + min(1.0, max(0.0, share)) * (high - low))
+
+
+def _quote_status(finding: Finding, quote: str) -> str:
+    if not any(source.was_read for source in finding.sources):
+        return "no-source"
+    if quote:
+        return "exact"
+    return "not-found" if finding.reason == "quotes_not_found" else "empty"
 
 
 def severity_tier(finding: Finding) -> str | None:
@@ -58,7 +63,7 @@ def _reason_type(finding: Finding) -> str | None:
     if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
         return "fetch_failed" if finding.claim.urls else "no_url"
     if finding.verdict is Verdict.ERROR:
-        return _ERRORS.get(finding.reason or "", "retries_exhausted")
+        return cause_named(finding.reason).csv
     if finding.reason == "no_claim":
         return "claim_too_short"
     return finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else None

@@ -10,21 +10,25 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from citeproof import __version__
+from citeproof.checks.recipe import for_articles
 from citeproof.checks.wiring import Wiring
+from citeproof.config.settings import Settings
 from citeproof.config.validation import problems
 from citeproof.factcheck.service import FactChecks
-from citeproof.reports.html import render
-from citeproof.server.api import api_routes
-from citeproof.server.documents import document_routes
-from citeproof.server.finder import finder_routes
-from citeproof.server.gadget import gadget_routes
-from citeproof.server.limits import Capped, RateLimit, Rationed
-from citeproof.server.log import log_routes
-from citeproof.server.twosee import twosee_routes
-from citeproof.server.web.citations import Citations
-from citeproof.server.web.facts import Facts
+from citeproof.judges.choice import Embedded, Hosted
+from citeproof.reports.html.templates import render
+from citeproof.server.rationing import Capped, RateLimit, Rationed
+from citeproof.server.routes.find_source import finder_routes
+from citeproof.server.routes.for_gadget import gadget_routes
+from citeproof.server.routes.ratings import log_routes
+from citeproof.server.routes.twosee import twosee_routes
+from citeproof.server.routes.verify_document import document_routes
+from citeproof.server.routes.verify_v1 import api_routes
+from citeproof.server.web.citation_mode import Citations
+from citeproof.server.web.fact_mode import Facts
 from citeproof.server.web.routes import WebPage
 from citeproof.setup.runtimes import RuntimeStore
+from citeproof_core.judges.providers.catalogue import LIFTWING, Endpoint
 from citeproof_core.ports import Failure
 from citeproof_proxy.http.access import UPLOAD_PATH, Access
 from citeproof_proxy.http.relay import relay_routes
@@ -33,6 +37,7 @@ from citeproof_proxy.http.routes import source_routes
 _UPLOADS = (UPLOAD_PATH, "/verify/document", "/runs", "/api/extract-claims", "/api/export-report")
 _DETAILED = ("/verify/", "/runs")
 _DOCUMENTS = (*_DETAILED, "/api/")  # no wiki's page has any business with these
+_PUBLIC_CHECKS, _PUBLIC_TOKENS = 10, 2_000_000  # for a client in a minute, and for the operator's key in a day
 _INDEX = {
     "name": "citeproof",
     "message": "citeproof checks whether a cited source really says what is claimed.",
@@ -44,8 +49,14 @@ _INDEX = {
 }
 
 
-def create_app(wiring: Wiring) -> FastAPI:
-    settings = wiring.settings
+def create_app(settings: Settings, default_provider: str = LIFTWING) -> FastAPI:
+    """`default_provider` judges articles unless the settings name a judge. For documents the default is `local`."""
+    recipe = for_articles(settings, default=default_provider)
+    judge = recipe.judge
+    endpoint = judge.endpoint if isinstance(judge, Hosted) else None
+    if endpoint and not (settings.provider or settings.base_url):  # the model, if one is named, is that provider's
+        settings = settings.model_copy(update={"model": None})
+    wiring = Wiring(settings)
     runtimes = RuntimeStore(settings.cache_folder)
     facts = FactChecks(wiring)
     page = WebPage(wiring, {"citations": Citations(wiring), "facts": Facts(facts)})
@@ -54,8 +65,8 @@ def create_app(wiring: Wiring) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with wiring:
             preparing = asyncio.gather(runtimes.prepare(), wiring.copies.warm_up(), return_exceptions=True)
-            if wiring.endpoint is None:
-                wiring.local_judge.start_loading()
+            if isinstance(judge, Embedded):
+                wiring.embedded_judge(judge.model).start_loading()
             await page.worker.take_up_unfinished()
             yield
             await page.worker.stop()
@@ -74,34 +85,31 @@ def create_app(wiring: Wiring) -> FastAPI:
     async def front(request: Request) -> Response:
         return await page.home(request) if "text/html" in request.headers.get("accept", "") else JSONResponse(_INDEX)
 
-    _guard(app, wiring)
-    checks = settings.number("CITEPROOF_TOTAL_CHECKS", 30)
-    limit = RateLimit(settings.number("CITEPROOF_CLIENT_CHECKS", 10 if settings.is_public else checks), checks)
-    models = settings.names("CITEPROOF_MODELS")
-    app.include_router(api_routes(wiring, limit))
+    _guard(app, wiring, endpoint)
+    client_checks = settings.client_checks
+    if client_checks is None:
+        client_checks = _PUBLIC_CHECKS if settings.is_public else settings.total_checks
+    app.include_router(api_routes(wiring, recipe, RateLimit(client_checks, settings.total_checks)))
     app.include_router(document_routes(wiring))
     app.include_router(page.router)
     app.include_router(twosee_routes(facts))
-    app.include_router(finder_routes(facts))
+    app.include_router(finder_routes(facts, judge))
     app.include_router(source_routes(wiring.sources, wiring.copies, front))
     app.include_router(log_routes(wiring.store))
-    app.include_router(relay_routes(wiring.transport, wiring.endpoint, models, is_public=settings.is_public))
-    app.include_router(gadget_routes(wiring, runtimes))
+    app.include_router(relay_routes(wiring.transport, endpoint, settings.models, is_public=settings.is_public))
+    app.include_router(gadget_routes(wiring, endpoint, runtimes))
     return app
 
 
-def _guard(app: FastAPI, wiring: Wiring) -> None:
+def _guard(app: FastAPI, wiring: Wiring, endpoint: Endpoint | None) -> None:
     settings = wiring.settings
+    tokens = settings.daily_tokens
     if settings.is_public:
-        each, total = (
-            settings.number("CITEPROOF_CLIENT_REQUESTS", 600),
-            settings.number("CITEPROOF_TOTAL_REQUESTS", 3000),
-        )
-        app.add_middleware(Rationed, limit=RateLimit(each, total))
-    if wiring.endpoint and wiring.endpoint.key and (settings.is_public or settings.get("CITEPROOF_DAILY_TOKENS")):
-        tokens = settings.number("CITEPROOF_DAILY_TOKENS", 2_000_000)
-        wiring.transport = Capped(wiring.transport, wiring.endpoint, wiring.store, tokens)
-    origins, hosts = settings.names("CITEPROOF_ORIGINS"), settings.names("CITEPROOF_SERVER_NAMES")
+        app.add_middleware(Rationed, limit=RateLimit(settings.client_requests, settings.total_requests))
+        tokens = _PUBLIC_TOKENS if tokens is None else tokens
+    if endpoint and endpoint.key and tokens is not None:
+        wiring.transport = Capped(wiring.transport, endpoint, wiring.store, tokens)
+    origins, hosts = settings.origins, settings.server_names
     app.add_middleware(Access, origins=origins, hosts=hosts, uploads=_UPLOADS, not_for_wikis=_DOCUMENTS)
     for kind in (HTTPException, Failure, RequestValidationError):
         app.add_exception_handler(kind, _problem)

@@ -53,21 +53,24 @@ class Metrics:
         keys = {"outcomes": call.outcome, "verdicts": call.verdict, "failed_stages": call.stage, "sources": kind}
         for bucket in (self._minutes[minute], self._total):
             bucket.counts.update((name, value) for name, value in keys.items() if value)
-            bucket.latencies.extend([call.latency_ms] * (call.outcome not in ("rate_limited", "rejected")))
+            if call.outcome not in ("rate_limited", "rejected"):
+                bucket.latencies.append(call.latency_ms)
         self._recent.appendleft(entry)
-        if call.outcome in ("ok", "upstream_error"):
-            self._last |= {"last_success_at": entry["at"]} if call.outcome == "ok" else {"last_failure": entry}
+        if call.outcome == "ok":
+            self._last["last_success_at"] = entry["at"]
+        elif call.outcome == "upstream_error":
+            self._last["last_failure"] = entry
 
     def report(self) -> dict[str, Any]:
         now = int(time.time() // 60)
         windows = {name: _summary(self._between(now - size + 1, now + 1)) for name, size in _WINDOWS.items()}
         latest = windows["15m"]
         share = latest["outcomes"]["upstream_error"] / latest["requests"] if latest["requests"] else 0.0
-        state = "degraded" if share > 0.25 else "ok" if latest["requests"] else "idle"
+        state = "degraded" if share > 0.25 else "ok"
         return {
             "generated_at": _iso(time.time()),
             "service": {"started_at": _iso(self._started), "uptime_seconds": int(time.time() - self._started)},
-            "health": {"state": state, "window_minutes": 15, "error_share": share},
+            "health": {"state": state if latest["requests"] else "idle", "window_minutes": 15, "error_share": share},
             **self._last,
             "windows": windows | {"since_start": _summary([self._total])},
             "series": {"per_minute_1h": self._series(now, 1, 60), "per_15_minutes_24h": self._series(now, 15, 96)},

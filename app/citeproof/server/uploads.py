@@ -14,12 +14,13 @@ from citeproof.checks.wiring import Wiring
 from citeproof.config.validation import problems
 from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document, File
+from citeproof_core.causes import cause_named
 from citeproof_core.ports import Failure
 from citeproof_core.text.links import is_url
 from citeproof_core.text.plain import one_line
 from citeproof_proxy.http.access import LARGEST_UPLOAD
 
-_STATUSES = {"no_file": 404, "too_large": 413, "private_address": 403, "host_not_allowed": 403}
+PASTED = "Pasted text"
 
 
 class Submission(BaseModel):
@@ -44,14 +45,14 @@ async def submitted(request: Request, kind: type[S], wiring: Wiring) -> tuple[S,
     try:
         return fields, await read_document(file or await _named(fields, wiring))
     except Failure as failure:
-        raise HTTPException(_STATUSES.get(failure.cause, 422), failure.message) from None
+        raise HTTPException(cause_named(failure.cause).http_document, failure.message) from None
 
 
 def attachment(name: str, content: bytes) -> Response:
     plain = "".join(char if char.isascii() and (char.isalnum() or char in "._-") else "_" for char in name)
-    disposition = f'attachment; filename="{plain}"' + f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}" * (
-        plain != name
-    )
+    disposition = f'attachment; filename="{plain}"'
+    if plain != name:
+        disposition += f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
     return Response(
         content,
         headers={"cache-control": "no-store", "content-disposition": disposition},
@@ -79,15 +80,15 @@ async def _parts(request: Request, kind: type[S]) -> tuple[S, File | None]:
 async def _named(fields: Submission, wiring: Wiring) -> File:
     source = fields.source.strip()
     if fields.text.strip():
-        return File("Pasted text", fields.text.encode(errors="replace"), charset="utf-8")
+        return File(PASTED, fields.text.encode(errors="replace"), charset="utf-8")
     if not source:
         raise HTTPException(422, "The request is empty. Give a file, a text or a URL.")
     if is_url(source):
         return await get_file(source, wiring.fetcher)
     try:
-        file = await get_file(str(_inside(wiring.settings.get("CITEPROOF_DOCUMENTS"), source)), wiring.fetcher)
+        file = await get_file(str(_inside(wiring.settings.documents, source)), wiring.fetcher)
     except Failure as failure:  # its message has the folder's own path
-        raise HTTPException(_STATUSES.get(failure.cause, 422), f"Cannot read {source}.") from None
+        raise HTTPException(cause_named(failure.cause).http_document, f"Cannot read {source}.") from None
     return File(source, file.data)
 
 

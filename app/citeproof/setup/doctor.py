@@ -14,7 +14,7 @@ from citeproof.checks.wiring import Wiring
 from citeproof.config import gadget_files
 from citeproof.config.settings import Settings
 from citeproof.factcheck.service import FactChecks
-from citeproof.judges.choice import configured
+from citeproof.judges.choice import Hosted, configured, embedded
 from citeproof.setup.keys import check_keys
 from citeproof.setup.runtimes import RuntimeStore
 from citeproof.wiki.site import Address, Wiki
@@ -30,10 +30,10 @@ class Diagnosis:
 
 
 async def diagnose(settings: Settings, proxy: str, wiki: str) -> list[Diagnosis]:
-    async with Wiring(settings.without("CITEPROOF_BASE_URL", "CITEPROOF_PROVIDER", "CITEPROOF_MODEL")) as wiring:
+    async with Wiring(settings) as wiring:
         checks = {
             "Model": _model(settings),
-            "Keys": _keys(settings),
+            "Keys": _keys(wiring),
             "Search": _search(wiring),
             "Store": _store(wiring),
             "Proxy": _proxy(wiring, proxy),
@@ -56,10 +56,7 @@ async def _examined(subject: str, check: Awaitable[Found]) -> list[Diagnosis]:
 async def _model(settings: Settings) -> Found:
     from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, is_downloaded, prepare
 
-    is_own = (settings.get("CITEPROOF_PROVIDER") or "local").lower() == "local" and not settings.get(
-        "CITEPROOF_BASE_URL"
-    )
-    named = settings.get("CITEPROOF_MODEL" if is_own else None, "CITEPROOF_LOCAL_MODEL") or DEFAULT_MODEL
+    named = embedded(settings).model or DEFAULT_MODEL
     if named == DEFAULT_MODEL and not is_downloaded(named):
         fix = (
             "The first check downloads it (0.9 GB). Offline, copy its files to a folder, and name "
@@ -70,16 +67,12 @@ async def _model(settings: Settings) -> Found:
     return [("ok", "The embedded judge's model is ready.", "")]
 
 
-async def _keys(settings: Settings) -> Found:
-    endpoint = configured(settings)
-    async with Wiring(settings) as wiring:
-        statuses = await check_keys(wiring)
-    judge = (
-        f"The judge is {endpoint.provider.name}'s {endpoint.model}."
-        if endpoint
-        else "Documents go to the embedded judge, and Wikipedia to Lift Wing."
-    )
-    found: Found = [("ok", judge + " No key is set." * (not statuses), "")]
+async def _keys(wiring: Wiring) -> Found:
+    judge, statuses = configured(wiring.settings), await check_keys(wiring)
+    finding = "Documents go to the embedded judge, and Wikipedia to Lift Wing."
+    if isinstance(judge, Hosted):
+        finding = f"The judge is {judge.endpoint.provider.name}'s {judge.endpoint.model}."
+    found: Found = [("ok", finding if statuses else f"{finding} No key is set.", "")]
     for key in statuses:
         if key.problem:
             found.append(("fault", key.problem, f"Check the connection, and the key in {key.variable}."))
@@ -143,7 +136,7 @@ async def _wiki(wiring: Wiring, name: str) -> Found:
             ("fault", failure.message, "Check the connection, or name your wiki with --wiki. Documents need no wiki.")
         ]
     found: Found = [("ok", f"{address.origin} answers.", "")]
-    if not wiring.settings.get("CITEPROOF_CONTACT"):
+    if not wiring.settings.contact:
         found.append(
             (
                 "note",

@@ -65,7 +65,7 @@ class Wiki:
         with explained(f"save {edit.title}", _SAVE_ADVICE):
             page = self._site.pages[edit.title]
             if edit.append:
-                page.append("\n" * page.exists + edit.text, _SUMMARY, bot=False)
+                page.append(f"\n{edit.text}" if page.exists else edit.text, _SUMMARY, bot=False)
             else:
                 page.edit(edit.text, _SUMMARY, bot=False)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from citeproof.checks.wiring import Wiring
 from citeproof.factcheck.engines import Engine, engines_of
-from citeproof.judges.choice import offered
+from citeproof.judges.choice import Hosted, offered
 from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.ports import Failure, Request
 
@@ -24,7 +24,7 @@ class KeyStatus:
 
 async def check_keys(wiring: Wiring) -> list[KeyStatus]:
     endpoints = [
-        choice.endpoint for choice in offered(wiring.settings).values() if choice.endpoint and choice.endpoint.key
+        each.endpoint for each in offered(wiring.settings).values() if isinstance(each, Hosted) and each.endpoint.key
     ]
     asked = [
         (each.provider.id, each.provider.name, each.provider.key_variables[0], _model_list(each)) for each in endpoints

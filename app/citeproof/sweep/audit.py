@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from citeproof.config.files import writing
-from citeproof.reports.markdown import markdown_table, markdown_text
+from citeproof.reports.markdown_escaping import markdown_table, markdown_text
 from citeproof.reports.percentiles import percentiles
 from citeproof.reports.table import Table, beside, line
-from citeproof.sweep.checks import Check, own_failures, run_checks
+from citeproof.sweep.audit_rules import Check, own_failures, run_checks
 from citeproof.sweep.tally import Tally
 
 

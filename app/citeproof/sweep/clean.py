@@ -32,8 +32,10 @@ def clean(source: Path, target: Path, tier: str | None = None, hosts: Sequence[s
     collective, unread = set(), set()
     for _, row in table:
         if group := _group(row):
-            collective |= {group} if is_true(row.get("is_collective", "")) else set()
-            unread |= {group} if verdict_of(row) == UNAVAILABLE else set()
+            if is_true(row.get("is_collective", "")):
+                collective.add(group)
+            if verdict_of(row) == UNAVAILABLE:
+                unread.add(group)
     if table.malformed:
         raise Failure("bad_input", f"{source}, record {table.malformed[0]}, has the wrong number of fields.")
     kept = read = 0

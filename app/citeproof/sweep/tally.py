@@ -127,7 +127,8 @@ class Tally:
         else:
             self.counts["fetched"] += 1
             self.counts["truncated"] += is_true(row.get("source_truncated", ""))
-            self.of["hostsWhereModelSaidUnavailable"].update([host] * (verdict_of(row) == UNAVAILABLE))
+            if verdict_of(row) == UNAVAILABLE:
+                self.of["hostsWhereModelSaidUnavailable"][host] += 1
         self._fetches.append(host if has_failed else "")
         is_burst = has_failed and len(self._fetches) == _BURST and self._fetches.count("") <= 0.2 * _BURST
         if is_burst and len(set(self._fetches) - {""}) >= 20:
@@ -146,10 +147,10 @@ class Tally:
         if get("provider") != "local":  # the embedded judge's explanations are set phrases, in English
             self.rationales[hash(rationale)] += bool(rationale)
             self._language(number, row, rationale[:200])
-        low, high = BANDS[verdict]
+        low, high = (0, BANDS[NOT][1]) if verdict == NOT else BANDS[verdict]
         score = get("support_score") or get("confidence") or ""
         faults = {
-            "score off its band": not (score.isdecimal() and low - (verdict == NOT) <= int(score) <= high),
+            "score off its band": not (score.isdecimal() and low <= int(score) <= high),
             "wrong reason_type": reason not in _REASONS.get(verdict, {""}),
             "a quote where none belongs": get("source_quote") and (reason == "omission" or verdict == UNAVAILABLE),
             "no rationale": not rationale.strip(),
@@ -174,7 +175,8 @@ class Tally:
             return {"contradiction": "lead_contradicted", "omission": "lead_not_covered"}.get(reason)
         if kind == "uncited":
             self.of["uncitedConfidences"][row.get("uncited_confidence", "")] += 1
-            self.of["uncitedErrors"].update([row["page_title"]] * (verdict == "ERROR"))
+            if verdict == "ERROR":
+                self.of["uncitedErrors"][row["page_title"]] += 1
             return "uncited_doubtful" if reason == "doubtful" else None
         if is_true(row.get("lead_demoted", "")):
             return "lead_demoted"

@@ -18,7 +18,7 @@ def connect(wiki: str, settings: Settings, *, for_login: bool = False) -> Any:
     """Any address on the wiki will do: its host, an article, or api.php."""
     address = Address.parse(wiki)
     url = urlsplit(address.origin)
-    if not HostPolicy(only=settings.names("CITEPROOF_ONLY_HOSTS")).permits(url.hostname or "", url.port):
+    if not HostPolicy(only=settings.only_hosts).permits(url.hostname or "", url.port):
         raise Failure("no_wiki", f"{url.hostname} is not in CITEPROOF_ONLY_HOSTS.")
     if for_login and url.scheme != "https" and url.hostname not in ("localhost", "127.0.0.1", "::1"):
         raise Failure("bad_input", "A password is sent only over https. Give the wiki's https:// address.")

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from citeproof_core.causes import CAUSES
+from citeproof_core.causes import cause_named
 from citeproof_core.ports import Failure
 from citeproof_proxy.extract.decoding import decode_html
 from citeproof_proxy.net.fetcher import Download, Fetcher
 from citeproof_proxy.net.guard import Unavailable
 
 _LIVING = "Category:Living people"
-_OUT_OF_REACH = frozenset("unreachable timeout rate_limited host_not_allowed private_address wiki_failed".split())
 _LAGGED_TRIES = 12
 
 
@@ -81,7 +80,7 @@ class Wiki:
                 self._site = (await self._ask(action="query", meta="siteinfo"))["query"]["general"]
                 return
             except Failure as failure:
-                if failure.cause in _OUT_OF_REACH:
+                if cause_named(failure.cause).is_outage:
                     raise
             except (LookupError, TypeError):
                 continue
@@ -93,11 +92,17 @@ class Wiki:
 
     async def pin(self, title: str = "", revision: int | None = None, page_id: int | None = None) -> Revision:
         """A title or page follows its redirect; a revision is taken as it is."""
-        wanted = {"revids": revision} if revision else {"pageids": page_id} if page_id else {"titles": title}
-        if not (revision or page_id) and (not title or "|" in title):
+        if revision:
+            wanted: dict[str, object] = {"revids": revision}
+        elif page_id:
+            wanted = {"pageids": page_id, "redirects": "1"}
+        elif title and "|" not in title:
+            wanted = {"titles": title, "redirects": "1"}
+        else:
             raise Failure("bad_address", f"{title or 'The address'} names no article.")
-        more = {"prop": "info|categories", "clcategories": _LIVING} | ({} if revision else {"redirects": "1"})
-        found = (await self._ask(action="query", **wanted, **more)).get("query", {})
+        found = (await self._ask(action="query", prop="info|categories", clcategories=_LIVING, **wanted)).get(
+            "query", {}
+        )
         page: dict[str, Any] = next(iter(found.get("pages", ())), {})
         if "lastrevid" not in page:
             raise Failure("no_article", f"{self._address.origin} has no article {revision or page_id or title}.")
@@ -151,5 +156,7 @@ async def download(fetcher: Fetcher, url: str) -> Download:
     try:
         return await fetcher.get(url, is_page=False)
     except Unavailable as error:
-        hint = " To allow it, name its host in CITEPROOF_ALLOW_HOSTS." * (error.cause == "private_address")
-        raise Failure(error.cause, f"Cannot read {url.partition('?')[0]}: {CAUSES[error.cause]}{hint}") from None
+        message = f"Cannot read {url.partition('?')[0]}: {cause_named(error.cause).of_source}"
+        if error.cause == "private_address":
+            message += " To allow it, name its host in CITEPROOF_ALLOW_HOSTS."
+        raise Failure(error.cause, message) from None

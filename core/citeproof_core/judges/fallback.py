@@ -1,25 +1,36 @@
-"""A judge with an understudy, for interactive checks."""
+"""A judge that asks another when it fails."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
+from citeproof_core.causes import cause_named
 from citeproof_core.ports import Failure, Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 
 _INSTEAD = " The embedded judge answered instead."
-_OUTAGES = frozenset({"unreachable", "timeout", "host_not_allowed", "rate_limited", "out_of_credit", "provider_down"})
 _REST = 60.0  # seconds before the first judge is tried again
 
 
+class Fallback(Enum):
+    """When the embedded judge answers in place of a chat model."""
+
+    NEVER = auto()
+    ON_OUTAGE = auto()  # while the service is unreachable or out of quota
+    ON_ANY_FAILURE = auto()
+
+    def applies_to(self, cause: str) -> bool:
+        if self is Fallback.ON_ANY_FAILURE:
+            return cause != "context_overflow"  # the pipeline then asks again with fewer passages
+        return self is Fallback.ON_OUTAGE and cause_named(cause).is_outage
+
+
 class FallbackJudge:
-    """Asks `second` while `first` is unreachable or out of quota, and says so.
+    """Asks `second` when `first` fails, and says so."""
 
-    With `always`, it also does so for a single claim on which `first` fails in any other way.
-    """
-
-    def __init__(self, first: Judge, second: Judge, *, always: bool = False) -> None:
-        self._always = always
+    def __init__(self, first: Judge, second: Judge, when: Fallback = Fallback.ON_OUTAGE) -> None:
+        self._when = when
         self._first = first
         self._second = second
         self._notice = ""
@@ -32,10 +43,11 @@ class FallbackJudge:
             try:
                 return await self._first.judge(claim, evidence)
             except Failure as failure:
-                if failure.cause not in _OUTAGES and (not self._always or failure.cause == "context_overflow"):
+                if not self._when.applies_to(failure.cause):
                     raise
                 self._notice = failure.message + _INSTEAD
-                self._retry_at = time.monotonic() + _REST * (failure.cause in _OUTAGES)
+                if cause_named(failure.cause).is_outage:
+                    self._retry_at = time.monotonic() + _REST
         notice = self._notice
         try:
             judgement = await self._second.judge(claim, evidence)

@@ -1,14 +1,16 @@
 """The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from citeproof_core.causes import CAUSES
+from citeproof_core.causes import cause_named
 from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.verdict import decide
+from citeproof_core.pipeline.ledger import Entry, Ledger
 from citeproof_core.pipeline.single_flight import SingleFlight
 from citeproof_core.ports import Failure, Judge, Sources
 from citeproof_core.text import language
@@ -59,42 +61,43 @@ class Verifier:
         finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
         return replace(finding, claim=claim)
 
-    async def check_together(self, singles: Sequence[Finding]) -> Finding:
+    async def check_together(self, entry: Entry, singles: Sequence[Finding]) -> Finding:
         """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
-        claim = joined([each.claim for each in singles])
         deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
         deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
-        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
-        return replace(finding, together=tuple(each.claim.label for each in singles))
+        if deciding:
+            return replace(deciding, claim=entry.joint_claim, together=entry.labels, tokens_in=0, tokens_out=0)
+        return replace(await self.check(entry.joint_claim), together=entry.labels)
 
-    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
-        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
+    async def fill(self, ledger: Ledger, entries: Sequence[Entry] | None = None) -> AsyncGenerator[Finding, None]:
+        """Add to the ledger the findings of these entries, or of all that are due, and give each as it is added."""
+        async with aclosing(self.check_all(ledger, ledger.due() if entries is None else entries)) as findings:
+            async for finding in findings:
+                ledger.add(kept := finding.without_texts())
+                yield kept
 
-        A claim that has a `known` finding is not checked again, and serves only its group.
-        """
-        settled = {finding.claim: finding for finding in known}
+    async def check_all(self, ledger: Ledger, entries: Sequence[Entry]) -> AsyncGenerator[Finding, None]:
+        """A finding for each group and each unsettled citation, when ready. Closing the iterator cancels the rest."""
         slots = asyncio.Semaphore(self._concurrency)
+        tasks: list[asyncio.Future[Finding]] = []
 
         async def single(claim: Claim) -> Finding:
-            if claim in settled:
-                return settled[claim]
             async with slots:
                 return await self.check(claim)
 
-        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
-            return await self.check_together(await asyncio.gather(*members))
+        async def together(entry: Entry, settled: list[Finding], coming: list[asyncio.Future[Finding]]) -> Finding:
+            return await self.check_together(entry, [*settled, *await asyncio.gather(*coming)])
 
-        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
-        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
-        groups: dict[int, list[asyncio.Future[Finding]]] = {}
-        for claim, task in zip(claims, tasks, strict=True):
-            if claim.group is not None:
-                groups.setdefault(claim.group, []).append(task)
-        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
+        for entry in sorted(entries, key=lambda entry: not entry.is_group):  # groups take longest, so they start first
+            settled = [finding for finding in ledger.singles(entry) if finding.is_settled]
+            done = {finding.claim.marker for finding in settled}
+            coming = [asyncio.ensure_future(single(claim)) for claim in entry.claims if claim.marker not in done]
+            tasks += coming
+            if entry.is_group:
+                tasks.append(asyncio.ensure_future(together(entry, settled, list(coming))))
         try:
             for ready in asyncio.as_completed(tasks):
-                if (finding := await ready).together or finding.claim not in settled:
-                    yield finding
+                yield await ready
         finally:
             for pending in tasks:
                 pending.cancel()
@@ -111,7 +114,10 @@ class Verifier:
         indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"
-            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+            explanation = cause_named(cause).of_source or cause
+            if cause == "no_link" and not claim.citation:
+                explanation = "No reference was found for this citation."
+            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, explanation, sources=tuple(sources))
         if self._guide:
             indexes = [await self._guide(index, claim) for index in indexes]
         count = max(1, 3 // len(indexes))
@@ -171,12 +177,6 @@ class Verifier:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
                     raise
-
-
-def joined(claims: Sequence[Claim]) -> Claim:
-    """The claim of adjacent markers, with all their works."""
-    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
-    return replace(claims[0], works=works, citation="\n".join(dict.fromkeys(claim.citation for claim in claims)))
 
 
 def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:

@@ -1,21 +1,13 @@
 """An article's report for a talk page, in wikitext or plain text."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from citeproof_core.pipeline.ledger import WORST_FIRST, Ledger, Totals, totals
 from citeproof_core.reports.wikitext import escape, external_link, internal_link
-from citeproof_core.text.plain import one_line
+from citeproof_core.text.plain import one_line, shortened
 from citeproof_core.values import Finding, Verdict
 
-WORST_FIRST = (
-    Verdict.NOT_SUPPORTED,
-    Verdict.PARTIAL,
-    Verdict.INCONCLUSIVE,
-    Verdict.SOURCE_UNAVAILABLE,
-    Verdict.ERROR,
-    Verdict.SUPPORTED,
-)
 FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
 SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
 _TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
@@ -38,19 +30,21 @@ def labels_of(finding: Finding) -> str:
     return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
 
 
-def counted(counts: Counter[Verdict], say: Say) -> list[str]:
+def counted(figures: Totals, say: Say) -> str:
     """Each verdict that occurs, with its count."""
-    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+    counts = [f"{say(f'verdict-{verdict}')}: {count}" for verdict, count in figures.verdicts.items()]
+    if figures.waiting:
+        counts.append(f"{say('unchecked')}: {figures.waiting}")
+    return "; ".join(counts)
 
 
 @dataclass(frozen=True)
-class Report:
-    findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
+class TalkPageReport:
+    ledger: Ledger
     say: Say
     title: str
     revision: int | None = None
     permalink: str | None = None
-    unchecked: int = 0
     everything: bool = False  # or only the failed citations
     templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
 
@@ -85,7 +79,7 @@ class Report:
         return "\n\n".join("\n".join(map(one_line, block)) for block in blocks)
 
     def _listed(self) -> list[Finding]:
-        return [finding for finding in self.findings if self.everything or finding.verdict in FAILED]
+        return [finding for finding in self.ledger.standings() if self.everything or finding.verdict in FAILED]
 
     def _cells(self, finding: Finding) -> list[str]:
         say, labels = self.say, labels_of(finding)
@@ -93,12 +87,14 @@ class Report:
         number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
         sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
         urls = _addresses(finding)
-        names = [say("report-link") + f" {at}" * (len(urls) > 1) for at in range(1, len(urls) + 1)]
+        names = [f"{say('report-link')} {at + 1}" for at in range(len(urls))] if len(urls) > 1 else [say("report-link")]
         quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
         closest = f"<small>{escape(say('heading-closest'))}:</small> " if quote and not finding.quoted else ""
-        claim = f"<small>{escape(say('heading-claim'))}: {escape(_shortened(finding.claim.claim))}</small>"
+        claim = (
+            f"<small>{escape(say('heading-claim'))}: {escape(shortened(finding.claim.claim, _LONGEST_TEXT))}</small>"
+        )
         return [
-            number + f" <small>({escape(say('report-combined'))})</small>" * bool(finding.together),
+            f"{number} <small>({escape(say('report-combined'))})</small>" if finding.together else number,
             f"{sign} {escape(verdict_name(finding, say))}",
             " ".join(map(external_link, urls, names)),
             closest + quote,
@@ -112,14 +108,11 @@ class Report:
         return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
 
     def _summary(self) -> str:
-        say, counts = self.say, Counter(finding.verdict for finding in self.findings)
-        figures = counted(counts, say)
-        figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
-        judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
-        credit = say("report-credit", ", ".join(judges) or "—")
-        return " ".join(
-            filter(None, [f"{'; '.join(figures)}.", "" if self.everything else say("report-only-failed"), credit])
-        )
+        sentences = [f"{counted(totals(self.ledger), self.say)}."]
+        if not self.everything:
+            sentences.append(self.say("report-only-failed"))
+        judges = dict.fromkeys(finding.judge for finding in self.ledger.standings() if finding.judge)
+        return " ".join([*sentences, self.say("report-credit", ", ".join(judges) or "—")])
 
 
 def _addresses(finding: Finding) -> list[str]:
@@ -127,8 +120,4 @@ def _addresses(finding: Finding) -> list[str]:
 
 
 def _quote(finding: Finding) -> str:
-    return " … ".join(_shortened(each.text) for each in finding.evidence[: 3 if finding.quoted else 1])
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
+    return " … ".join(shortened(each.text, _LONGEST_TEXT) for each in finding.evidence[: 3 if finding.quoted else 1])

@@ -47,7 +47,8 @@ def internal_link(title: str, anchor: str | None, label: str) -> str:
     fragment = re.sub(
         r"[^\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
     )
-    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
+    target = f"{title}#{fragment}" if fragment else title
+    return f"[[{target}|{escape(label)}]]"
 
 
 def failed_verification(reason: str, today: date) -> str:

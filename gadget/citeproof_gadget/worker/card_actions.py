@@ -13,7 +13,7 @@ from citeproof_core.reports.talk_page import comment_on
 from citeproof_core.reports.wikitext import cite_web, failed_verification
 from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.screen import Screen
 
 _MOST_MATCHES = 8
@@ -66,7 +66,7 @@ class CardActions:
             self._screen.copy(cite_web(leads.found[int(number)], date.today()))
 
     async def _seek(self, card: Card) -> None:
-        state, cards = self._state, list(self._state.results.cards.values())
+        state, cards = self._state, list(self._state.cards.of_marker.values())
         at = cards.index(card)
         nearby = [card.claim.context, *(each.claim.text[:2000] for each in cards[max(0, at - _NEARBY) : at + _NEARBY])]
         sought = {"claim": card.claim.claim, "title": card.claim.title, "nearby": nearby, "cited": card.claim.urls}

@@ -5,17 +5,17 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from citeproof_core.pipeline.ledger import Entry, totals
 from citeproof_core.ports import Failure
-from citeproof_core.reports.talk_page import comment_on, labels_of, verdict_name
+from citeproof_core.reports.talk_page import comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Browser
-from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.cards import Card
+from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views import draw
-from citeproof_gadget.worker.views.overview import tally
 
 _REDRAW_EVERY = 0.25  # seconds, while results stream in
 _PATIENCE = 1.5  # seconds of judging before the proxy is asked what takes so long
@@ -25,7 +25,7 @@ class Screen:
     def __init__(self, browser: Browser, state: State) -> None:
         self.browser, self.state = browser, state
         self.checks = self._new_checks()
-        self.unmarked: set[Card] = set()
+        self.unmarked: set[Entry] = set()
         self._redraw: asyncio.TimerHandle | None = None
         self._chores: dict[str, asyncio.Task[None]] = {}
 
@@ -47,19 +47,19 @@ class Screen:
         self._redraw = None
         if not self.state.article.html:
             return
-        marks = [self._mark(card) for card in self.unmarked if card in self.state.results.entry_of]
+        cards = self.state.cards
+        marks = [self._mark(marker) for entry in self.unmarked for marker in cards.markers_in.get(entry, ())]
         self.unmarked.clear()
         self.browser.send(type="view", html=draw(self.state, self.checks), marks=marks)
 
-    def _mark(self, card: Card) -> list[object]:
+    def _mark(self, marker: str | None) -> list[object]:
         """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
-        whole, own = self.state.results.entry_of[card].finding, card.finding
-        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
-        return [
-            card.claim.marker,
-            *([own.verdict, verdict_name(own, self.state.say)] if own else ["", ""]),
-            is_covered,
-        ]
+        card = self.state.cards.of_marker[marker]
+        whole, own = card.ledger.standing(card.entry), card.finding
+        if own is None:
+            return [marker, "", "", False]
+        is_covered = bool(whole and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
+        return [marker, own.verdict, verdict_name(own, self.state.say), is_covered]
 
     def copy(self, text: str) -> None:
         self.state.copied = text
@@ -97,9 +97,13 @@ class Screen:
         if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
             self.browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
         if card is None:
-            self.announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
+            self.announce(
+                comment_on(finding, state.say)
+                if finding
+                else f"{state.say('run-done')} {counted(totals(state.cards.ledger), state.say)}"
+            )
         else:
-            self.unmarked.update(state.results.entry_of[card].cards)
+            self.unmarked.add(card.entry)
         if card and card is state.card and finding and not card.waiting:
             self.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
         if not checks.run or card is state.card:
@@ -109,7 +113,7 @@ class Screen:
 
     def _new_checks(self) -> Checks:
         state = self.state
-        return Checks(state.article, state.results, state.preferences, self.proxy(), self.browser, self._on_change)
+        return Checks(state.article, state.cards, state.preferences, self.proxy(), self.browser, self._on_change)
 
     def watch_model(self) -> None:
         """The embedded judge's first answer waits for its model; say so."""
@@ -132,6 +136,6 @@ class Screen:
 
     def check_current(self, *, afresh: bool = False) -> None:
         card = self.state.card
-        if card and card.claim.kind == "citation" and (afresh or not self.state.results.entry_of[card].is_settled):
+        if card and card.claim.kind == "citation" and (afresh or not card.ledger.is_settled(card.entry)):
             self.checks.start(card, afresh=afresh)
             self.watch_model()

@@ -10,14 +10,14 @@ from typing import Any
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.ports import Failure
 from citeproof_core.reports.messages import Messages
-from citeproof_core.reports.talk_page import Report, labels_of, verdict_name
+from citeproof_core.reports.talk_page import TalkPageReport, labels_of, verdict_name
 from citeproof_core.text import serial
 from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
+from citeproof_gadget.worker.cards import Cards
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
-from citeproof_gadget.worker.results import Results
 from citeproof_gadget.worker.screen import Screen
 from citeproof_gadget.worker.state import PAGE_LENGTH, State
 
@@ -86,7 +86,7 @@ class Sidebar:
 
     def on_choose(self, marker: str, fields: dict[str, Any]) -> None:
         state = self._state
-        self._screen.open(state.results.cards.get(marker), focus=fields["focus"])
+        self._screen.open(state.cards.of_marker.get(marker), focus=fields["focus"])
         state.section = fields["section"] or None
         if state.card is None:
             state.remark = state.say("unknown-marker")
@@ -113,15 +113,15 @@ class Sidebar:
     def on_step(self, direction: str, _: Any) -> None:
         """To the next or previous problem, in the list's order."""
         state = self._state
-        problems, current = state.problems(), state.card and state.results.entry_of.get(state.card)
+        problems = [finding.claim for finding in state.problems()]
         if state.draft or not problems:
-            return self._screen.announce(state.say("no-problems"))
-        is_forward = direction == "next"
-        if current in problems:
-            entry = problems[(problems.index(current) + (1 if is_forward else -1)) % len(problems)]
-        else:
-            entry = problems[0 if is_forward else -1]
-        return self._browser.send(type="choose", marker=entry.finding and entry.finding.claim.marker)
+            self._screen.announce(state.say("no-problems"))
+            return
+        entries = [state.cards.ledger.entry_of(claim) for claim in problems]
+        step, first = (1, 0) if direction == "next" else (-1, -1)
+        if state.card and state.card.claim.kind == "citation" and state.card.entry in entries:
+            first = (entries.index(state.card.entry) + step) % len(problems)
+        self._browser.send(type="choose", marker=problems[first].marker)
 
     # All citations
 
@@ -144,14 +144,12 @@ class Sidebar:
 
     def on_copy_report(self, form: str, _: Any) -> None:
         state, article = self._state, self._state.article
-        findings = [finding for entry in state.results.entries if (finding := entry.finding)]
-        report = Report(
-            findings,
+        report = TalkPageReport(
+            state.cards.ledger,
             state.write,
             article.name,
             article.revision,
             article.permalink,
-            unchecked=len(state.results.entries) - len(findings),
             everything=state.report_all,
             templates=article.wiki == "enwiki",
         )
@@ -177,9 +175,9 @@ class Sidebar:
         claims = extract_claims(
             article.html, scope=scope, title=article.title, language=article.language, with_tags=True
         )
-        state.results = Results(claims, await self._browser.load(article.name))
+        state.cards = Cards(claims, await self._browser.load(article.name))
         self._screen.renew_checks()
-        self._screen.unmarked = set(state.results.citations())
+        self._screen.unmarked = set(state.cards.ledger.entries)
         self._screen.open(None, focus=False)
         self._screen.draw()
         self._browser.send(type="ready", tags=[claim.marker for claim in claims if claim.kind == "uncited"])
@@ -189,5 +187,9 @@ class Sidebar:
         with suppress(Failure):
             theirs = await self._screen.proxy().call("/gadget/config")
             new, own = ([int(part) for part in re.findall(r"\d+", each["version"])] for each in (theirs, self._setup))
-            differs = new == own and theirs["build"] != self._setup["build"]
-            state.update = state.say("update-newer" if new > own else "update-other" * differs, theirs["version"])
+            if new > own:
+                state.update = state.say("update-newer", theirs["version"])
+            elif new == own and theirs["build"] != self._setup["build"]:
+                state.update = state.say("update-other")
+            else:
+                state.update = ""

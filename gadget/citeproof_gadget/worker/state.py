@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from citeproof_core.pipeline.ledger import WORST_FIRST
 from citeproof_core.reports.messages import Messages
-from citeproof_core.reports.talk_page import WORST_FIRST
-from citeproof_core.values import Passage, Verdict
+from citeproof_core.values import Finding, Passage, Verdict
 from citeproof_gadget.worker.browser import Article
+from citeproof_gadget.worker.cards import Card, Cards
 from citeproof_gadget.worker.preferences import Preferences
-from citeproof_gadget.worker.results import Card, Entry, Results
 
 PAGE_LENGTH = 60  # lines of the list
 
@@ -19,7 +19,7 @@ class State:
     installed_proxy: str
     preferences: Preferences = field(default_factory=Preferences)
     article: Article = field(default_factory=Article)
-    results: Results = field(default_factory=lambda: Results((), None))
+    cards: Cards = field(default_factory=Cards)
     card: Card | None = None  # with neither this nor a draft, the list is shown
     draft: Preferences | None = None  # the settings being edited
     section: str | None = None  # the card's, as the wiki numbers it
@@ -38,14 +38,10 @@ class State:
     def proxy(self) -> str:
         return self.preferences.proxy or self.installed_proxy
 
-    def ordered(self) -> list[Entry]:
-        """The entries that have a verdict which is not filtered out."""
-        ranks = {
-            entry: WORST_FIRST.index(finding.verdict)
-            for entry in self.results.entries
-            if (finding := entry.finding) and finding.verdict not in self.hidden
-        }
-        return sorted(ranks, key=ranks.__getitem__) if self.worst_first else list(ranks)
+    def listed(self) -> list[Finding]:
+        """What stands for each entry, in the list's order, without those that are filtered out."""
+        findings = [finding for finding in self.cards.ledger.standings() if finding.verdict not in self.hidden]
+        return sorted(findings, key=lambda each: WORST_FIRST.index(each.verdict)) if self.worst_first else findings
 
-    def problems(self) -> list[Entry]:
-        return [entry for entry in self.ordered() if entry.finding and entry.finding.verdict is not Verdict.SUPPORTED]
+    def problems(self) -> list[Finding]:
+        return [finding for finding in self.listed() if finding.verdict is not Verdict.SUPPORTED]

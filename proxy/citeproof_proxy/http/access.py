@@ -45,6 +45,7 @@ class Access:
         headers = Headers(scope=scope)
         origin = headers.get("origin")
         received, most = 0, LARGEST_UPLOAD if scope["path"] in self._uploads else LARGEST_BODY
+        form = _FORM if "multipart" in headers.get("content-type", "") else 0
 
         async def send_with_cors(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -65,7 +66,7 @@ class Access:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > most + _FORM * ("multipart" in headers.get("content-type", "")):
+            if received > most + form:
                 raise HTTPException(413, f"This request is too large: it may have {most:,} bytes.")
             return message
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
 
 from citeproof_core import ports
+from citeproof_core.causes import cause_named
 from citeproof_core.judges.providers.catalogue import Endpoint, Provider, endpoint, find_provider
 
 _PASSED_BACK = ("retry-after", "retry-after-ms", "x-should-retry")
@@ -33,7 +34,7 @@ def relay_routes(
                 body["model"] = target.model
             reply = await transport.post(ports.Request(target.url, json.dumps(body), target.headers))
         except ports.Failure as failure:
-            status = 502 if failure.cause in ("unreachable", "timeout", "bad_reply") else 400
+            status = 502 if cause_named(failure.cause).http >= 500 else 400
             return JSONResponse({"error": {"message": failure.message}}, status, {"x-citeproof-cause": failure.cause})
         text = reply.body.replace(target.key, "[key]") if target.key and reply.status != 200 else reply.body
         headers = {name: reply.headers[name] for name in _PASSED_BACK if name in reply.headers}

@@ -13,8 +13,6 @@ from citeproof_core.values import Source, Work
 from citeproof_proxy.http.access import UPLOAD_PATH
 from citeproof_proxy.sources.copies import Copies
 
-_STATUSES = {"invalid_url": 400, "private_address": 403, "host_not_allowed": 403, "archive_today": 403, "timeout": 504}
-
 
 def source_routes(sources: Sources, copies: Copies, front: Callable[[Request], Awaitable[Response]]) -> APIRouter:
     """`front` answers `GET /` when it asks for no source."""
@@ -45,9 +43,9 @@ def source_routes(sources: Sources, copies: Copies, front: Callable[[Request], A
 def _fetched(source: Source, page: int | None) -> JSONResponse:
     if not source.readable:
         cause = source.cause or "empty"
-        failure = {"content": None, "error": CAUSES[cause], "errorCode": cause, "status": source.http_status}
-        is_error = source.http_status and source.http_status >= 400
-        return JSONResponse(failure, (source.http_status if is_error else None) or _STATUSES.get(cause, 502))
+        failure = {"content": None, "error": CAUSES[cause].of_source, "errorCode": cause, "status": source.http_status}
+        status = source.http_status or 0
+        return JSONResponse(failure, status if status >= 400 else CAUSES[cause].http)
     text, pages = source.text, source.pages
     if page and pages:
         if page > len(pages):

@@ -108,9 +108,9 @@ class Fetcher:
         if response.headers.get("cf-mitigated") == "challenge":
             raise Unavailable("bot_wall", status)
         if status in (429, 502, 503, 504):
-            asked = retry_after(response.headers.get("retry-after"))
-            # The Wayback Machine bans an address that keeps asking after a 429.
-            wait = asked if asked is not None else 60 if status == 429 and links.is_archive(str(response.url)) else 0.5
+            wait = retry_after(response.headers.get("retry-after"))
+            if wait is None:  # the Wayback Machine bans an address that keeps asking after a 429
+                wait = 60 if status == 429 and links.is_archive(str(response.url)) else 0.5
             self._politeness.pause(_name(response.url), wait)
             if tries < _TRIES and wait <= LONGEST_WAIT:
                 return

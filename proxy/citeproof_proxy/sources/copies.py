@@ -6,11 +6,11 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag, urlencode, urlsplit
 
 import httpx
 
-from citeproof_core.causes import PASSING
+from citeproof_core.causes import Retry, cause_named
 from citeproof_core.pipeline.single_flight import SingleFlight
 from citeproof_core.text import links, serial
 from citeproof_core.values import Source
@@ -61,9 +61,7 @@ class Copies:
     async def read(self, url: str) -> Extracted:
         async def load() -> tuple[str, float]:
             extracted = await self._read(url)
-            source = extracted.source
-            seconds = _KEEP_TEXT if source.readable else _KEEP_HICCUP if source.cause in PASSING else _KEEP_REFUSAL
-            return serial.dumps(extracted), seconds
+            return serial.dumps(extracted), _seconds_to_keep(extracted.source)
 
         return serial.from_json(Extracted, json.loads(await self._cached(url.partition("#")[0], load)))
 
@@ -78,14 +76,14 @@ class Copies:
         except Unavailable as error:
             return Source.unavailable(None, error.cause)
 
-    async def look_up(self, url: str, secret_query: str = "") -> Any:
-        """A service's JSON answer, None for its "no such record", or Unavailable. The secret is stored nowhere."""
+    async def look_up(self, url: str, **secrets: str | None) -> Any:
+        """A service's JSON, None for "no such record", or Unavailable. `secrets` join the query, but not the cache."""
+        query = urlencode({name: value for name, value in secrets.items() if value})
+        address = f"{url}{'&' if '?' in url else '?'}{query}" if query else url
 
         async def load() -> tuple[str, float]:
             try:
-                return json.dumps(
-                    json.loads((await self._fetcher.get(url + secret_query, is_page=False)).body)
-                ), _KEEP_TEXT
+                return json.dumps(json.loads((await self._fetcher.get(address, is_page=False)).body)), _KEEP_TEXT
             except ValueError:
                 raise Unavailable("unreadable") from None
             except Unavailable as error:
@@ -132,6 +130,12 @@ class Copies:
     async def _parse(self, download: Download) -> Extracted:
         async with self._parsers:
             return await self._run(parse_in_worker, self._parser, download, self._fetcher.limits.parse_seconds)
+
+
+def _seconds_to_keep(source: Source) -> float:
+    if source.readable:
+        return _KEEP_TEXT
+    return _KEEP_HICCUP if cause_named(source.cause).retry is Retry.SOON else _KEEP_REFUSAL
 
 
 def _raw(url: str) -> str:

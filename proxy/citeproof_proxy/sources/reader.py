@@ -4,16 +4,13 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from citeproof_core.causes import cause_named
 from citeproof_core.text import links
 from citeproof_core.values import Source, Step, Work
 from citeproof_proxy.extract import Extracted
 from citeproof_proxy.sources.copies import Copies
 from citeproof_proxy.sources.scholarly import Registers, Services
 
-# The address of such a page is not passed to an archive: it is private, or not ours to read.
-_FINAL = frozenset({"invalid_url", "private_address", "host_not_allowed", "robots", "archive_today"})
-# An archived copy would be the same file.
-_INHERENT = frozenset({"too_large", "unsupported_type", "scanned", "partly_scanned", "encrypted", "abstract_only"})
 _CATALOGUES = re.compile(
     r"https?://(?:books\.google\.[a-z.]+/|(?:www\.)?google\.[a-z.]+/books|(?:www\.)?archive\.org/details/"
     r"|(?:\w+\.)?(?:worldcat|openlibrary)\.org/|catalog\.hathitrust\.org/)",
@@ -75,7 +72,7 @@ class _Search:
         stamp += "00000701"[len(stamp) :] + "000000"
         for url, extracted in list(self._tried.items()):
             is_page = not (links.is_archive(url) or links.link_identifiers(url) or _CATALOGUES.match(url))
-            if is_page and extracted.source.cause not in _FINAL | _INHERENT:
+            if is_page and cause_named(extracted.source.cause).ask_archive:
                 if self._copies.is_internal(url) and not self._copies.is_internal(self._services.wayback):
                     continue
                 return await self._try("wayback", f"{self._services.wayback}/web/{stamp}id_/{url}")

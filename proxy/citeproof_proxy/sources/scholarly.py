@@ -42,9 +42,8 @@ class Registers:
         self.abstract = ""
 
     async def check_doi(self, doi: str) -> None:
-        polite = "?" + urlencode({"mailto": self._services.email}) if self._services.email else ""
         with suppress(Unavailable, *_ODD_RECORD):
-            record = await self._ask(f"{self._services.crossref}/works/{quote(doi)}", polite)
+            record = await self._ask(f"{self._services.crossref}/works/{quote(doi)}", mailto=self._services.email)
             if record is None:  # other agencies issue DOIs too
                 if await self._ask(f"{self._services.doi}/api/handles/{quote(doi)}") is None:
                     self.notices.append("doi_not_found")
@@ -63,12 +62,12 @@ class Registers:
             yield f"{services.europe_pmc}/{pmc}/fullTextXML"
         if not work.doi:
             return
-        key = "?" + urlencode({"api_key": services.openalex_key}) if services.openalex_key else ""
-        for url in await self._locations(f"{services.openalex}/works/doi:{quote(work.doi)}", key):
+        for url in await self._locations(
+            f"{services.openalex}/works/doi:{quote(work.doi)}", api_key=services.openalex_key
+        ):
             yield url
         if services.email:
-            email = "?" + urlencode({"email": services.email})
-            for url in await self._locations(f"{services.unpaywall}/v2/{quote(work.doi)}", email):
+            for url in await self._locations(f"{services.unpaywall}/v2/{quote(work.doi)}", email=services.email):
                 yield url
 
     async def _europe_pmc(self, work: Work) -> str | None:
@@ -84,9 +83,9 @@ class Registers:
             return str(record["pmcid"]) if record.get("isOpenAccess") == "Y" else None
         return None
 
-    async def _locations(self, url: str, secret: str) -> list[str]:
+    async def _locations(self, url: str, **secrets: str | None) -> list[str]:
         with suppress(Unavailable, *_ODD_RECORD):
-            record = await self._ask(url, secret)
+            record = await self._ask(url, **secrets)
             if record.get("is_retracted"):
                 self.notices.append("retracted")
             words = {
@@ -98,9 +97,9 @@ class Registers:
             return [best[name] for name in names if isinstance(best.get(name), str)]
         return []
 
-    async def _ask(self, url: str, secret: str = "") -> Any:
+    async def _ask(self, url: str, **secrets: str | None) -> Any:
         try:
-            record = await self._copies.look_up(url, secret)
+            record = await self._copies.look_up(url, **secrets)
         except Unavailable as error:
             self._steps.append(Step("register", url, error.cause))
             raise

@@ -85,10 +85,11 @@ function setUpRun(run) {
 	const marksOf = (key) => all(`#sheet [data-entry="${CSS.escape(key)}"]`);
 	const cardOf = (key) => document.getElementById(`card-${key}`);
 	const chips = all('.chip');
+	let counts = JSON.parse(run.dataset.counts);
 
 	function draw() {
 		const cards = all('.card');
-		const count = (verdict) => cards.filter((card) => card.dataset.for === verdict).length;
+		const count = (verdict) => (verdict ? counts.chips[verdict] : counts.claims - counts.checked);
 		const off = chips.filter((chip) => chip.getAttribute('aria-pressed') === 'false').map((chip) => chip.dataset.for);
 		const type = one('#type')?.value;
 		for (const bar of all('#chart i')) bar.hidden = !(bar.style.flex = count(bar.dataset.for));
@@ -105,7 +106,7 @@ function setUpRun(run) {
 			if (mark.matches('a')) mark.title = one('.sign', card).textContent;
 		}
 		const { state } = run.dataset;
-		const done = `${cards.length - count('')} of ${cards.length} claims checked`;
+		const done = `${counts.checked} of ${counts.claims} claims checked`;
 		const said = state === 'running' ? (cards.length ? `${done}…` : 'Finding the claims…') : state === 'cancelled' ? `Cancelled: ${done}` : done;
 		if (one('#progress').textContent !== said) one('#progress').textContent = said;
 		if (!state) return;
@@ -136,6 +137,7 @@ function setUpRun(run) {
 			if (news.reload) return location.reload();
 			Object.entries(news.cards).forEach(([key, html]) => replace(key, html));
 			Object.assign(run.dataset, { state: news.state, seen: news.seen });
+			counts = news.counts || counts;
 			if (news.remarks) one('#remarks').replaceChildren(...news.remarks.map((text) => Object.assign(document.createElement('li'), { textContent: text })));
 			complain(news.problem);
 			draw();

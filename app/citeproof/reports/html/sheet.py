@@ -1,50 +1,41 @@
 """Draws a document with its claims marked."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from citeproof.documents.outline import outline
 from citeproof.documents.values import Document, Spot
-from citeproof_core.values import Verdict
-
-
-class Look(NamedTuple):
-    """How a verdict is shown."""
-
-    name: str
-    tone: Verdict  # whose colour and sign it has
 
 
 @dataclass(frozen=True)
-class Entry:
+class Card:
     """A claim on the page."""
 
     key: str
     label: str
     spot: Spot
     at: Sequence[int]  # the block and offset of its label
-    verdict: str  # a key of the looks, or "" while it waits
-    card: Markup
+    chip: str  # the key of its chip, or "" while it waits
+    tone: str
     type: str = ""
+    html: str = ""
 
 
-def sheet(document: Document, entries: Sequence[Entry], looks: Mapping[str, Look]) -> Markup:
+def sheet(document: Document, cards: Sequence[Card]) -> Markup:
     # For each block: at an offset, in this order, this HTML. A span closes before a label, and the next opens after it.
     inserts: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
     reached: dict[int, int] = defaultdict(int)
-    for entry in sorted(entries, key=lambda each: (each.spot.block, each.spot.start)):
-        tone = looks[entry.verdict].tone if entry.verdict else ""
-        named = Markup('data-entry="{}" data-verdict="{}"').format(entry.key, tone)
-        spot, start = entry.spot, max(entry.spot.start, reached[entry.spot.block])
+    for card in sorted(cards, key=lambda each: (each.spot.block, each.spot.start)):
+        named = Markup('data-entry="{}" data-verdict="{}"').format(card.key, card.tone)
+        spot, start = card.spot, max(card.spot.start, reached[card.spot.block])
         if start < spot.end:
             inserts[spot.block] += [(start, 2, f'<span class="claim" {named}>'), (spot.end, 0, "</span>")]
             reached[spot.block] = spot.end
-        link = Markup('<a class="marker" href="#card-{}" {}>{}</a>').format(entry.key, named, entry.label)
-        inserts[entry.at[0]].append((entry.at[1], 1, link))
+        link = Markup('<a class="marker" href="#card-{}" {}>{}</a>').format(card.key, named, card.label)
+        inserts[card.at[0]].append((card.at[1], 1, link))
     for note in (each for each in document.markers if each.claim.kind == "note"):
         inserts[note.at[0]].append(
             (note.at[1], 1, Markup('<sup title="{}">{}</sup>').format(note.claim.citation, note.claim.label))

@@ -1,36 +1,48 @@
 """What the page needs of each thing that it can do with a document."""
 
-from collections.abc import AsyncGenerator, Collection, Mapping
-from typing import Protocol
+import json
+from collections.abc import AsyncGenerator, Collection
+from typing import Any, Protocol
 
-from citeproof.checks.wiring import Wiring
-from citeproof.judges.choice import Choice, offered
-from citeproof.reports.html.sheet import Entry, Look
-from citeproof.server.web.runs import Run
+from citeproof.checks.recipe import Recipe, Retrieval
+from citeproof.config.settings import Settings
+from citeproof.documents.values import Document
+from citeproof.judges.choice import offered
+from citeproof.reports.html.cards import Cards
+from citeproof.store.runs import Run
 from citeproof_core.ports import Failure
+from citeproof_core.text import serial
 
-PLAN = "plan"  # the key of a result that adds entries, so that the page must be drawn again
+PLAN = "plan"  # the key of a result that adds cards, so that the page must be drawn again
 
 
 class Mode(Protocol):
     title: str
     summary: str
-    looks: Mapping[str, Look]
     formats: tuple[str, ...]
 
     def work(self, run: Run, only: str | None = None) -> AsyncGenerator[tuple[str, str], None]:
-        """Keys and JSON of the results that are missing; or of one entry's, afresh."""
+        """Keys and JSON of the results that are missing; or of one card's, afresh."""
 
-    def entries(self, run: Run, keys: Collection[str] | None = None) -> list[Entry]:
+    def cards(self, run: Run, changed: Collection[str] | None = None) -> Cards:
         """All, or those that these results belong to."""
-
-    def remarks(self, run: Run) -> list[str]: ...
 
     def report(self, run: Run, extension: str) -> tuple[str, bytes]:
         """The file's name and content."""
 
 
-def judge_of(run: Run, wiring: Wiring) -> Choice:
-    if choice := offered(wiring.settings).get(run.options["judge"]):
-        return choice
+def recipe_of(run: Run, settings: Settings) -> Recipe:
+    """It saves no answers in the cache: deleting a run must delete its claims."""
+    if judge := offered(settings).get(run.options["judge"]):
+        return Recipe(judge, Retrieval(run.options["retrieval"]))
     raise Failure("no_key", f"This server no longer offers the judge {run.options['judge']}.")
+
+
+def document_of(run: Run) -> Document:
+    return serial.from_json(Document, json.loads(run.saved_document, object_hook=_with_reference))
+
+
+def _with_reference(saved: dict[str, Any]) -> dict[str, Any]:
+    """A work that was stored without `reference` has those words in `title`."""
+    is_work = "urls" in saved and "isbn" in saved
+    return {"reference": saved["title"], **saved} if is_work else saved

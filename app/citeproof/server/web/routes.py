@@ -9,19 +9,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
-from citeproof.checks.checked import Retrieval
+from citeproof.checks.recipe import Retrieval
 from citeproof.checks.wiring import Wiring
 from citeproof.documents.values import SUFFIXES
 from citeproof.judges.choice import offered
-from citeproof.reports.html import macro, render
-from citeproof.reports.html.sheet import sheet
-from citeproof.server.uploads import Submission, attachment, submitted
-from citeproof.server.web.modes import PLAN, Mode
-from citeproof.server.web.runs import Run, Runs
+from citeproof.reports.html.run_page import page
+from citeproof.reports.html.templates import macro, render
+from citeproof.server.uploads import PASTED, Submission, attachment, submitted
+from citeproof.server.web.modes import PLAN, Mode, document_of
 from citeproof.server.web.worker import Worker
 from citeproof.setup.keys import check_keys
+from citeproof.store.runs import Run, Runs
+from citeproof_core.text import serial
 from citeproof_proxy.http.access import LARGEST_UPLOAD
 
+_PUBLIC_DAYS = 30  # for which a public server keeps a run
 _COOKIE = "citeproof_owner"
 _PRIVATE = {"cache-control": "no-store", "x-frame-options": "DENY"}
 
@@ -29,7 +31,7 @@ _PRIVATE = {"cache-control": "no-store", "x-frame-options": "DENY"}
 class Order(Submission):
     mode: str = "citations"
     judge: str = ""
-    retrieval: Retrieval = "auto"
+    retrieval: Retrieval = Retrieval.AUTO
     cited: bool = False
 
 
@@ -37,7 +39,9 @@ class WebPage:
     def __init__(self, wiring: Wiring, modes: Mapping[str, Mode]) -> None:
         self._wiring, self._modes = wiring, modes
         self._runs = Runs(wiring.store)
-        self._days = wiring.settings.number("CITEPROOF_KEEP_DAYS", 30 if wiring.settings.is_public else 0)
+        self._days = wiring.settings.keep_days
+        if self._days is None and wiring.settings.is_public:
+            self._days = _PUBLIC_DAYS
         self.worker = Worker(self._runs, modes, wiring.settings.data_folder / "locks")
         self.router = APIRouter(prefix="/runs", include_in_schema=False)
         self.router.post("")(self._create)
@@ -56,8 +60,8 @@ class WebPage:
             await asyncio.to_thread(self._runs.expire, self._days)
         runs = await asyncio.to_thread(self._runs.owned_by, _owner(token))
         offers = {"modes": self._modes, "judges": offered(self._wiring.settings), "suffixes": SUFFIXES}
-        page = render("home", runs=runs, largest=LARGEST_UPLOAD, days=self._days, **offers)
-        return _with_cookie(HTMLResponse(page, headers=_PRIVATE), token, request)
+        html = render("home", runs=runs, largest=LARGEST_UPLOAD, days=self._days, **offers)
+        return _with_cookie(HTMLResponse(html, headers=_PRIVATE), token, request)
 
     async def _create(self, request: Request) -> Response:
         order, document = await submitted(request, Order, self._wiring)
@@ -65,7 +69,10 @@ class WebPage:
         options = order.model_dump(include={"retrieval", "cited"}) | {"judge": order.judge or next(iter(judges))}
         if order.mode not in self._modes or options["judge"] not in judges:
             raise HTTPException(422, "This server does not offer that mode or judge.")
-        run_id = await asyncio.to_thread(self._runs.create, _owner(token), order.mode, document, options)
+        name = document.title if document.name == PASTED and document.title else document.name
+        run_id = await asyncio.to_thread(
+            self._runs.create, _owner(token), order.mode, name, serial.dumps(document), options
+        )
         self.worker.start(run_id)
         return _with_cookie(JSONResponse({"url": f"/runs/{run_id}"}, 201), token, request)
 
@@ -76,20 +83,8 @@ class WebPage:
         run = await self._whole(run_id, request)
         mode = self._modes[run.mode]
 
-        def page() -> str:
-            entries = mode.entries(run)
-            shown = {"sheets": [(run.document, sheet(run.document, entries, mode.looks))], "entries": entries}
-            return render(
-                "run",
-                run=run,
-                title=run.name,
-                looks=mode.looks,
-                formats=mode.formats,
-                remarks=mode.remarks(run),
-                **shown,
-            )
-
-        return HTMLResponse(await asyncio.to_thread(page), headers=_PRIVATE)
+        html = await asyncio.to_thread(lambda: page(run.name, [document_of(run)], mode.cards(run), run, mode.formats))
+        return HTMLResponse(html, headers=_PRIVATE)
 
     async def _changes(self, run_id: str, after: Annotated[int, Path(ge=0, lt=2**62)], request: Request) -> Response:
         head = await self._head(run_id, request)  # before the results, so that "done" comes with the last of them
@@ -98,9 +93,12 @@ class WebPage:
         keys = await asyncio.to_thread(self._runs.changed, run_id, after)
         news: dict[str, Any] = {"state": head.state, "problem": head.problem, "reload": PLAN in keys, "cards": {}}
         if keys or head.state != "running":
-            run, mode = await self._whole(run_id, request), self._modes[head.mode]
-            news["cards"] = {each.key: each.card for each in await asyncio.to_thread(mode.entries, run, keys)}
-            news["remarks"] = await asyncio.to_thread(mode.remarks, run) if head.state != "running" else None
+            cards = await asyncio.to_thread(self._modes[head.mode].cards, await self._whole(run_id, request), keys)
+            news |= {
+                "cards": {card.key: card.html for card in cards.all},
+                "counts": cards.counts,
+                "remarks": cards.remarks,
+            }
         return JSONResponse(news | {"seen": max(keys.values(), default=after)}, headers=_PRIVATE)
 
     async def _download(self, run_id: str, extension: str, request: Request) -> Response:

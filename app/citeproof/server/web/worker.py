@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from citeproof.server.web.modes import Mode
-from citeproof.server.web.runs import Run, Runs
+from citeproof.store.runs import Run, Runs
 from citeproof_core.ports import Failure
 
 AT_ONCE = 4  # runs; the others wait their turn

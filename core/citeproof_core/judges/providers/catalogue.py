@@ -8,6 +8,7 @@ from citeproof_core.judges.providers.wire import Wire
 from citeproof_core.ports import Failure
 
 LOCAL = "local"  # the embedded judge, which is no chat service
+LIFTWING = "liftwing"  # free and keyless, so the default for Wikipedia
 LOCAL_CAPACITY = 30_000  # characters of passages; it searches them again for each sentence of the claim
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 from dataclasses import replace
 
+from citeproof_core.causes import CAUSES, cause_named
 from citeproof_core.judges.prompt import Prompt
 from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.judges.providers.errors import quotable, read_error
@@ -14,20 +15,10 @@ from citeproof_core.ports import Failure, Request, Response, Transport
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
-_PROBLEMS = {
-    "out_of_credit": "is out of credit or quota",
-    "context_overflow": "cannot take this much text",
-    "rate_limited": "asks for fewer requests",
-    "bad_key": "refused the key",
-    "unknown_model": "does not know this model or address",
-    "provider_down": "is not working",
-    "unreachable": "could not be reached",
-    "timeout": "took too long to answer",
-    "host_not_allowed": "may not be called",
-    "bad_reply": "sent an answer that cannot be read",
-    "cut_off": "ran out of tokens before its answer was complete",
-    "refused": "declined to answer",
-}
+_STOPS = {
+    "overflow": "context_overflow",
+    "resend": "bad_reply",
+}  # the causes of a completion's stops, where they differ
 
 
 class Chat:
@@ -54,8 +45,7 @@ class Chat:
                 if completion.stop == "done":
                     return completion
                 if completion.stop != "resend" or tries >= _TRIES:
-                    causes = {"overflow": "context_overflow", "resend": "bad_reply"}
-                    raise self._failure(causes.get(completion.stop, completion.stop))
+                    raise self._failure(_STOPS.get(completion.stop, completion.stop))
                 continue
             error = read_error(response)
             if self._adapt(call, error.cause):
@@ -77,7 +67,7 @@ class Chat:
             response = await self._transport.post(Request(self.endpoint.url, body, self.endpoint.headers))
             return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
-            if failure.cause not in _PROBLEMS:
+            if not cause_named(failure.cause).of_service:
                 raise
             raise self._failure(failure.cause, failure.message) from None
 
@@ -106,6 +96,6 @@ class Chat:
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
         detail = quotable(detail, self.endpoint.key, 300)
-        message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
+        message = f"{self.endpoint.provider.name} {cause_named(cause).of_service or CAUSES['rejected'].of_service}"
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")

@@ -1,6 +1,6 @@
 """Draws the state as HTML."""
 
-from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.card import card_view
 from citeproof_gadget.worker.views.overview import overview, run_bar

@@ -6,14 +6,13 @@ from urllib.parse import urlencode
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.reports.talk_page import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
 from citeproof_gadget.worker.views.leads import leads_view
 from citeproof_gadget.worker.views.overview import sign
 from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
 
-_SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
 _NEEDS_SOURCE = frozenset({*FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
 _CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
 
@@ -22,8 +21,7 @@ def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
     if claim.kind == "uncited":
         return _tag_view(state, card)
-    entry = state.results.entry_of.get(card)
-    together = entry.together if entry else None
+    together = state.cards.of_group.get(card.entry) if claim.kind == "citation" else None
     was_read = finding and any(source.was_read for source in finding.sources)
     return element(
         "div",
@@ -75,7 +73,7 @@ def _verdict(state: State, finding: Finding) -> Html:
         element("p.head", sign(finding.verdict), element("strong", verdict_name(finding, say))),
         element("p", comment_on(finding, say), dir="auto"),
         _confidence(state, finding),
-        element("p", button(say("settings"), "settings")) if finding.reason in _SETTINGS_MEND else None,
+        element("p", button(say("settings"), "settings")) if finding.needs_setup else None,
         data_verdict=finding.verdict,
     )
 
@@ -97,8 +95,10 @@ def _group(state: State, together: Card) -> Html | None:
     if not finding:
         return small(say(together.waiting)) if together.waiting else None
     members = [
-        button(f"[{each.claim.label}]", "open", each.claim.marker, "quiet", disabled=each is state.card)
-        for each in state.results.entry_of[together].cards
+        button(
+            f"[{each.label}]", "open", each.marker, "quiet", disabled=state.cards.of_marker[each.marker] is state.card
+        )
+        for each in together.entry.claims
     ]
     name = say("together", labels_of(finding), verdict_name(finding, say))
     return element(
@@ -139,7 +139,7 @@ def _own_copy(state: State, finding: Finding) -> Html:
 def _actions(state: State, card: Card, finding: Finding) -> Html:
     say, article = state.say, state.article
     summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
-    whole = state.results.entry_of[card].finding or finding  # its neighbours may back what this source lacks
+    whole = card.ledger.standing(card.entry) or finding  # its neighbours may back what this source lacks
     may_tag = finding.verdict in FAILED and whole.verdict in FAILED
     query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
     edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"

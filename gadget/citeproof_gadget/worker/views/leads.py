@@ -5,7 +5,7 @@ from datetime import date
 from citeproof_core.reports.wikitext import cite_web
 from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import deep_link
 from citeproof_gadget.worker.views.widgets import Html, button, element, link, small, warning

@@ -15,7 +15,8 @@ class Html(str):
 def element(tag: str, *children: str | Iterable[str | None] | None, **attributes: str | bool | None) -> Html:
     """`tag` may end in ".name", for the class "citeproof-name". `class_` adds other classes."""
     tag, _, name = tag.partition(".")
-    attributes["class"] = f"{'citeproof-' * bool(name)}{name} {attributes.pop('class_', '')}".strip() or None
+    own_class = f"citeproof-{name}" if name else ""
+    attributes["class"] = f"{own_class} {attributes.pop('class_', '')}".strip() or None
     opening = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
         for key, value in attributes.items()

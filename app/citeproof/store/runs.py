@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from citeproof.documents.values import Document
 from citeproof.store.database import Store
 from citeproof_core.ports import Failure
-from citeproof_core.text import serial
 from citeproof_core.text.plain import encodable
 
 MOST_RUNS = 200  # of one owner
@@ -26,17 +24,13 @@ class Run:
     state: str  # running, done, cancelled or failed
     problem: str | None
     saved_options: str
-    saved_document: str = ""
+    saved_document: str = ""  # JSON
     results: dict[str, str] = field(default_factory=dict)  # JSON, by key
     seen: int = 0  # the number of the last result
 
     @cached_property
     def options(self) -> dict[str, Any]:
         return dict(json.loads(self.saved_options))
-
-    @cached_property
-    def document(self) -> Document:
-        return serial.from_json(Document, json.loads(self.saved_document))
 
 
 class Runs:
@@ -45,10 +39,8 @@ class Runs:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def create(self, owner: str, mode: str, document: Document, options: dict[str, Any]) -> str:
+    def create(self, owner: str, mode: str, name: str, document: str, options: dict[str, Any]) -> str:
         run_id = secrets.token_urlsafe(12)
-        name = document.title if document.name == "Pasted text" and document.title else document.name
-        saved = [encodable(each) for each in (name, serial.dumps(document))]
         with self._store.database() as database:
             if database.execute("SELECT COUNT(*) FROM runs WHERE owner = ?", [owner]).fetchone()[0] >= MOST_RUNS:
                 raise Failure("too_many", f"You have {MOST_RUNS} runs, which is the limit. Delete one first.")
@@ -56,7 +48,7 @@ class Runs:
                 "INSERT INTO runs (id, owner, mode, options, name, document, state) VALUES "
                 "(?, ?, ?, ?, ?, ?, 'running')"
             )
-            database.execute(query, [run_id, owner, mode, json.dumps(options), *saved])
+            database.execute(query, [run_id, owner, mode, json.dumps(options), encodable(name), encodable(document)])
         return run_id
 
     def owned_by(self, owner: str) -> list[Run]:

@@ -11,8 +11,9 @@ from citeproof import __version__
 from citeproof.checks.wiring import Wiring
 from citeproof.config import gadget_files
 from citeproof.config.gadget_files import PRECOMPILED
+from citeproof.judges.choice import embedded
 from citeproof.setup.runtimes import RuntimeStore
-from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.judges.providers.catalogue import LOCAL, Endpoint
 from citeproof_core.pipeline.verifier import LONGEST_CLAIM
 from citeproof_core.ports import Failure
 from citeproof_core.text import serial
@@ -28,19 +29,20 @@ class Question:
     evidence: tuple[Excerpt, ...]
 
 
-def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
+def gadget_routes(wiring: Wiring, endpoint: Endpoint | None, runtimes: RuntimeStore) -> APIRouter:
+    """`endpoint` is the server's own chat model, if it has one."""
     router = APIRouter(prefix="/gadget")
+    model = embedded(wiring.settings).model
 
     @router.post("/config")
     async def config() -> dict[str, Any]:
         """The judge that this server offers, and how far its embedded judge is from being ready."""
-        endpoint = wiring.endpoint
         return {
             "version": __version__,
             "build": gadget_files.BUILD,
             "provider": endpoint.provider.id if endpoint else LOCAL,
             "model": endpoint.model if endpoint else None,
-            "local": wiring.local_judge.stage,
+            "local": wiring.embedded_judge(model).stage,
         }
 
     @router.post("/judge")
@@ -52,7 +54,7 @@ def gadget_routes(wiring: Wiring, runtimes: RuntimeStore) -> APIRouter:
                 422, f"Send a claim of 1 to {LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
             )
         try:
-            judgement = await wiring.local_judge.judge(question.claim, question.evidence)
+            judgement = await wiring.embedded_judge(model).judge(question.claim, question.evidence)
         except Failure as failure:
             return JSONResponse({"error": {"message": failure.message}}, 503, {"x-citeproof-cause": failure.cause})
         return Response(serial.dumps(judgement), media_type="application/json")

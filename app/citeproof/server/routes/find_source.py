@@ -6,13 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import compute
-from citeproof.factcheck.copies import Original
+from citeproof.factcheck.checker import Goal
 from citeproof.factcheck.materiality import type_of
+from citeproof.factcheck.mirrors import Original
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.factcheck.weighing import AGAINST
-from citeproof.judges.choice import Choice
+from citeproof.judges.choice import Choice, embedded
 from citeproof_core.pipeline.verifier import LONGEST_CLAIM
 from citeproof_core.text.links import same_page
 from citeproof_core.text.words import terms
@@ -29,21 +31,19 @@ class Sought(BaseModel):
     embedded: Annotated[bool, Field(description="Use the embedded judge, not the server's own.")] = False
 
 
-def finder_routes(checks: FactChecks) -> APIRouter:
+def finder_routes(checks: FactChecks, judge: Choice) -> APIRouter:
     router = APIRouter(prefix="/gadget")
 
     @router.post("/find")
     async def find(sought: Sought) -> Leads:
         """Pages that back a claim, each with its quote."""
-        if all(engine.id == "wikipedia" for engine in checks.search.engines) and not checks.wiring.settings.get(
-            "SEARCH_FIXTURES_DIR"
-        ):
+        if not checks.search.reaches_web:
             return Leads(problem="The proxy has no web search: CITEPROOF_SEARCH names only Wikipedia.")
-        checker = await checks.checker(Choice(None if sought.embedded else checks.wiring.endpoint))
+        checker = await checks.checker(Recipe(embedded(checks.wiring.settings) if sought.embedded else judge))
         subject = sought.title.partition(" (")[0]
         is_named = not set(terms(subject)).isdisjoint(terms(sought.claim))
         original = await compute(lambda: Original(sought.nearby))
-        checker = replace(checker, original=original, for_wikipedia=True, subject="" if is_named else subject)
+        checker = replace(checker, original=original, goal=Goal.CITATION, subject="" if is_named else subject)
         result = await checker.check(Fact(id="claim-1", claim=sought.claim, type=type_of(sought.claim)))
         counted = [each for each in result.sources if each.tier != "social"]
         backing = [each for each in counted if each.stance == "supports"]

@@ -51,7 +51,7 @@ class RateLimit:
 
     @property
     def remaining(self) -> int:
-        return self.total - self._used.total() * (time.monotonic() < self._ends)
+        return self.total - self._used.total() if time.monotonic() < self._ends else self.total
 
 
 def client_of(scope: Scope) -> str:

@@ -11,11 +11,13 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from citeproof import __version__
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring, compute
 from citeproof.config.validation import problems
 from citeproof.reports.vocabulary import wording
-from citeproof.server.limits import RateLimit, client_of
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
+from citeproof.server.rationing import RateLimit, client_of
+from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.text.links import host_of, is_url
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
 from citeproof_proxy.extract.walls import screen_given
@@ -57,7 +59,7 @@ class Problem(BaseModel):
     source_status: int | None = None
 
 
-def api_routes(wiring: Wiring, limit: RateLimit) -> APIRouter:
+def api_routes(wiring: Wiring, recipe: Recipe, limit: RateLimit) -> APIRouter:
     router, metrics = APIRouter(), Metrics()
     page = jinja2.Template(Path(__file__).with_name("status.html.j2").read_text(encoding="utf-8"), autoescape=True)
     asked = {"required": True, "content": {"application/json": {"schema": Question.model_json_schema()}}}
@@ -72,7 +74,7 @@ def api_routes(wiring: Wiring, limit: RateLimit) -> APIRouter:
         if isinstance(question, Question):
             has_text = bool((question.source_content or "").strip())
             source = "text" if has_text else host_of(question.source_url or "")
-            status, body = _reply(await _check(wiring, question, has_text))
+            status, body = _reply(await _check(wiring.verifier(recipe), question, has_text))
         else:
             status, body = question[0], {"error": question[1]}
         metrics.record(
@@ -114,11 +116,10 @@ async def _read(request: Request) -> Question | tuple[int, str]:
     return question if url or (question.source_content or "").strip() else (400, "Give source_url or source_content.")
 
 
-async def _check(wiring: Wiring, question: Question, has_text: bool) -> Finding:
+async def _check(verifier: Verifier, question: Question, has_text: bool) -> Finding:
     url = (question.source_url or "").strip() or None
     work = Work((url,) if url else (), pages=str(question.page) if question.page else None)
     claim = Claim(question.claim, question.claim, citation=question.citation or "", works=(work,))
-    verifier = wiring.verifier(interactive=True)
     if has_text:
         source = await compute(lambda: screen_given(Source(url, question.source_content or "")))
         return await verifier.check_against(claim, [source])

@@ -11,14 +11,12 @@ from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.reports.check_log import logged_fields
 from citeproof_core.text import serial
-from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.values import Claim, Finding, Passage, Source, Verdict
 from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.cards import Card, Cards
 from citeproof_gadget.worker.preferences import Preferences
-from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.results import Card, Results
+from citeproof_gadget.worker.proxy import Proxy
 
-# These would fail every other citation too.
-_HALTING = frozenset({UNREACHABLE, "no_key", "bad_key", "needs_consent", "out_of_credit", "unknown_model", "no_model"})
 _AT_ONCE = 10
 _SAVE_EVERY = 1.0  # seconds
 
@@ -43,7 +41,7 @@ class Checks:
     def __init__(
         self,
         article: Article,
-        results: Results,
+        cards: Cards,
         preferences: Preferences,
         proxy: Proxy,
         browser: Browser,
@@ -51,7 +49,7 @@ class Checks:
     ) -> None:
         self.run: Run | None = None
         self.halted: Finding | None = None  # the error that stopped the last run
-        self._article, self._results, self._preferences = article, results, preferences
+        self._article, self._cards, self._preferences = article, cards, preferences
         self._proxy, self._browser, self._on_change = proxy, browser, on_change
         self._verifier: Verifier | None = None
         self._running: dict[Card, asyncio.Task[None]] = {}
@@ -64,28 +62,24 @@ class Checks:
             if not (given or afresh):
                 return
             self._running[card].cancel()
-        entry = self._results.entry_of[card]
         if afresh:
             self._verifier = None
         if given or afresh or not card.is_settled:
-            for outdated in filter(None, (card, entry.together)):
-                self._results.forget(outdated)
+            self._cards.forget(card)
             card.waiting = "checking-source"
         self._running[card] = task = asyncio.ensure_future(self._check_entry(card, given))
         task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
 
     def start_all(self) -> None:
-        is_repeat = all(entry.is_settled for entry in self._results.entries)
-        if is_repeat:
+        ledger = self._cards.ledger
+        outdated = [] if ledger.due() else [self._cards.of_marker[claim.marker] for claim in ledger.claims]
+        for card in outdated:
             self._verifier = None
-            for card in self._results.entry_of:
-                self._results.forget(card)
+            self._cards.forget(card)
         self.halted = None
-        total = sum(not card.is_settled for card in self._results.citations())
-        self.run = Run(asyncio.ensure_future(self._check_all()), total)
-        if is_repeat:  # told once the run has begun, so that they are drawn together
-            for card in self._results.entry_of:
-                self._on_change(card)
+        self.run = Run(asyncio.ensure_future(self._check_all()), len(ledger.due()))
+        for card in outdated:  # told once the run has begun, so that they are drawn together
+            self._on_change(card)
 
     def stop_all(self) -> None:
         if self.run:
@@ -96,7 +90,7 @@ class Checks:
         self.stop_all()
         for task in self._running.values():
             task.cancel()
-        for card in self._results.entry_of:
+        for card in self._cards.checkable():
             card.waiting = None
 
     async def rate(self, card: Card, rating: str) -> None:
@@ -107,7 +101,7 @@ class Checks:
         if (response := await self._proxy.post("/feedback", serial.dumps(opinion))).status != 200:
             raise Failure("proxy_error", response.body[:200])
         card.rating = rating
-        self._results.remember(card)
+        self._cards.remember(card)
         self._save()
 
     async def _ready(self) -> Verifier:
@@ -130,38 +124,39 @@ class Checks:
         async def check_group() -> Finding:
             verifier = await self._ready()
             await asyncio.gather(*(self._attempt(each, verifier.check(each.claim)) for each in others))
-            return await verifier.check_together([each.finding for each in entry.cards if each.finding])
+            return await verifier.check_together(card.entry, cards.ledger.singles(card.entry))
 
-        entry = self._results.entry_of[card]
+        cards = self._cards
         if not card.finding:
             await self._attempt(card, check())
-        others = [each for each in entry.cards if each is not card and not each.is_settled]
-        if entry.together and not entry.together.is_settled and card.finding and card.finding.reason not in _HALTING:
-            entry.together.waiting = "checking-together"
+        members = [cards.of_marker[claim.marker] for claim in card.entry.claims]
+        others = [each for each in members if each is not card and not each.is_settled]
+        group = cards.of_group.get(card.entry)
+        if group and not group.is_settled and card.finding and not card.finding.needs_setup:
+            group.waiting = "checking-together"
             self._on_change(card)
-            await self._attempt(entry.together, check_group())
+            await self._attempt(group, check_group())
 
     async def _attempt(self, card: Card, check: Awaitable[Finding]) -> None:
-        self._settle(card, await _outcome(card, check))
+        self._settle(card, await _outcome(card.claim, check))
 
     async def _check_all(self) -> None:
-        run, results = self.run, self._results
-        cards = [card for entry in results.entries if not entry.is_settled for card in entry.cards]
-        known = [card.finding for card in cards if card.finding and card.is_settled]
+        run, ledger = self.run, self._cards.ledger
+        due = ledger.due()
 
         async def until_halted() -> Finding | None:
-            async with aclosing((await self._ready()).check_all([card.claim for card in cards], known)) as findings:
+            async with aclosing((await self._ready()).check_all(ledger, due)) as findings:
                 async for finding in findings:
-                    if finding.reason in _HALTING:
+                    if finding.needs_setup:
                         return finding
-                    card = results.card_for(finding)
-                    if run and not finding.together:
+                    card = self._cards.of_finding(finding)
+                    if run and (finding.together or not card.entry.is_group):
                         run.done += 1
                     if card not in self._running and (finding.together or not card.is_settled):
                         self._settle(card, finding)
             return None
 
-        self.halted = await _outcome(cards[0], until_halted()) if cards else None
+        self.halted = await _outcome(due[0].claims[0], until_halted()) if due else None
         if self.halted:
             self._verifier = None
         self.run = None
@@ -169,8 +164,8 @@ class Checks:
         self._on_change(None)
 
     def _settle(self, card: Card, finding: Finding) -> None:
-        self._results.settle(card, finding)
-        if finding.reason in _HALTING:
+        self._cards.settle(card, finding)
+        if finding.needs_setup:
             self._verifier = None  # the proxy may come back with another judge
         self._save()
         if self._preferences.logging and finding.verdict is not Verdict.ERROR:
@@ -182,7 +177,7 @@ class Checks:
             await asyncio.sleep(pause)
             if self._is_unsaved:
                 self._is_unsaved = False
-                await self._browser.save(self._article.name, self._results.saved())
+                await self._browser.save(self._article.name, self._cards.saved())
 
         if not (self.run and self._is_unsaved):
             self._in_background(save(_SAVE_EVERY if self.run else 0))
@@ -209,11 +204,11 @@ class Checks:
         task.add_done_callback(self._chores.discard)
 
 
-async def _outcome(card: Card, check: Awaitable[Any]) -> Any:
+async def _outcome(claim: Claim, check: Awaitable[Any]) -> Any:
     """What the check returns, or its failure as a finding. A fault of ours must not leave a card waiting for ever."""
     try:
         return await check
     except Failure as failure:
-        return Finding(card.claim, Verdict.ERROR, failure.cause, failure.message)
+        return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
     except Exception as error:
-        return Finding(card.claim, Verdict.ERROR, "internal", repr(error))
+        return Finding(claim, Verdict.ERROR, "internal", repr(error))

@@ -1,20 +1,21 @@
 """2see's four routes. Errors are `{error}`, with status 400 for a bad request."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, HTTPException, UploadFile
-from fastapi.responses import Response, StreamingResponse
+from fastapi import APIRouter, Depends, Form, HTTPException, UploadFile
+from fastapi.responses import Response
+from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, Field
 
+from citeproof.checks.recipe import Recipe
 from citeproof.config.settings import Settings
 from citeproof.documents.reader import read_document
 from citeproof.documents.values import File
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import MOST_CLAIMS, Fact, Report
+from citeproof.judges.cached import Freshness
 from citeproof.judges.choice import Choice, for_model, is_known
 from citeproof.reports.facts import file_name
 from citeproof.server.uploads import attachment
@@ -22,7 +23,6 @@ from citeproof.setup.keys import KeyStatus, check_keys
 from citeproof_core.ports import Failure
 
 LARGEST_FILE, _FEWEST_CHARACTERS, _BATCH = 20 * 1024 * 1024, 100, 2
-_HEARTBEAT = 15  # seconds; a reverse proxy closes a silent stream
 _NAMES = {"groq": "Groq", "openai": "OpenAI", "tavily": "Tavily", "serper": "Serper"}
 Model = Annotated[str, Field(max_length=200)]
 
@@ -55,22 +55,27 @@ def twosee_routes(checks: FactChecks) -> APIRouter:
             raise HTTPException(400, failure.message) from None
         if (length := sum(len(block.text) for block in document.blocks)) < _FEWEST_CHARACTERS:
             raise HTTPException(400, f"The file has under {_FEWEST_CHARACTERS} characters of text.")
-        selection = await checks.select(document, choice, MOST_CLAIMS, with_cited=True)
+        selection = await checks.select(
+            document, Recipe(choice, freshness=Freshness.REUSE), MOST_CLAIMS, with_cited=True
+        )
         facts = sorted(selection.facts, key=lambda fact: (fact.page_number or 0, fact.claim.casefold()))
         notice = " ".join([*choice.notices, *selection.notices])
         counts = {"textLength": length, "chunksProcessed": selection.pages, "totalClaimsFound": selection.found}
         claims = {"claims": [fact.plain() for fact in facts], "wasCapped": selection.found > len(facts)}
         return {"fileName": name, **counts, **claims, **({"capNotice": notice} if notice else {})}
 
-    @router.post(
-        "/verify-claims", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
-    )
-    async def verify_claims(order: Order) -> StreamingResponse:
+    def ordered_judge(order: Order) -> Choice:
+        """A dependency, so that an unknown model is refused before the stream starts."""
+        return _choice(settings, order.model)
+
+    @router.post("/verify-claims", response_class=EventSourceResponse)
+    async def verify_claims(
+        order: Order, choice: Annotated[Choice, Depends(ordered_judge)]
+    ) -> AsyncIterator[dict[str, Any]]:
         """Checks the claims, and streams each result. There is no time limit."""
-        frames = _with_heartbeat(_events(checks, order, _choice(settings, order.model)))
-        return StreamingResponse(
-            frames, media_type="text/event-stream", headers={"cache-control": "no-cache", "x-accel-buffering": "no"}
-        )
+        async with aclosing(_events(checks, order, choice)) as events:
+            async for event in events:
+                yield event
 
     @router.post("/export-report", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})
     def export_report(report: Report) -> Response:
@@ -88,13 +93,13 @@ def _choice(settings: Settings, model: str) -> Choice:
     return for_model(settings, model)
 
 
-async def _events(checks: FactChecks, order: Order, choice: Choice) -> AsyncIterator[dict[str, Any]]:
+async def _events(checks: FactChecks, order: Order, choice: Choice) -> AsyncGenerator[dict[str, Any], None]:
     """All claims run at once. Batches only group them, as 2see's clients expect."""
     facts = [fact.model_copy(update={"id": str(at)}) for at, fact in enumerate(order.claims)]  # given ids may repeat
     waiting = [len(facts[start : start + _BATCH]) for start in range(0, len(facts), _BATCH)]
     try:
         yield {"type": "verification_started", "totalClaims": len(facts), "notice": checks.search.warning}
-        async with aclosing((await checks.checker(choice)).check_all(facts)) as news:
+        async with aclosing((await checks.checker(Recipe(choice))).check_all(facts)) as news:
             async for item in news:
                 at = int(item.id if isinstance(item, Fact) else item.claim_id)
                 batch = {"batchIndex": at // _BATCH, "totalBatches": len(waiting)}
@@ -112,19 +117,6 @@ async def _events(checks: FactChecks, order: Order, choice: Choice) -> AsyncIter
         yield {"type": "verification_completed"}
     except Failure as failure:
         yield {"type": "verification_error", "error": failure.message}
-
-
-async def _with_heartbeat(events: AsyncIterator[dict[str, Any]]) -> AsyncIterator[str]:
-    while True:
-        coming = asyncio.ensure_future(anext(events, None))
-        try:
-            while not (await asyncio.wait([coming], timeout=_HEARTBEAT))[0]:
-                yield "\n"
-        finally:
-            coming.cancel()
-        if (event := coming.result()) is None:
-            return
-        yield f"data: {json.dumps(event)}\n\n"
 
 
 def _key(service: str, status: KeyStatus | None) -> dict[str, Any]:

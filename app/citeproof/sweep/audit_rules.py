@@ -30,12 +30,18 @@ def own_failures(tally: Tally) -> int:
     return sum(tally.of["fetchFailureKinds"][kind] for kind in ("fetcher_down", "fetcher_timeout"))
 
 
+def _level(*, fails: bool, warns: bool) -> str | None:
+    if fails:
+        return "fail"
+    return "warn" if warns else None
+
+
 def _share(
     name: str, title: str, count: int, total: int, limits: tuple[float, float], *details: str, **more: str
 ) -> Check:
     """A share strictly above the first limit warns, and above the second fails."""
     share = count / total if total else 0
-    level = "fail" if share > limits[1] else "warn" if share > limits[0] else more.get("otherwise", "pass")
+    level = _level(fails=share > limits[1], warns=share > limits[0]) or more.get("otherwise", "pass")
     return Check(name, level, title, f"{count:,} of {total:,} ({share:.1%})", details[:20], more.get("suspects", ""))
 
 
@@ -46,11 +52,12 @@ def _suspects(tally: Tally, name: str, title: str, kind: str, total: int, limits
 def _shape(table: Table, tally: Tally, titles: Sequence[str] | None) -> Iterator[Check]:
     rows, missing = tally.counts["rows"], [name for name in COLUMNS if name not in table.columns]
     grave = [f"record {number} has the wrong number of fields" for number in table.malformed[:20]]
-    grave += [f"{count} duplicate rows" for count in [tally.counts["suspect:duplicate"]] if count]
-    mild = [f"missing columns: {', '.join(missing)}"] * bool(missing) + [
-        "the last record is cut off"
-    ] * table.is_cut_off
-    level = "fail" if grave else "warn" if mild else "pass"
+    if duplicates := tally.counts["suspect:duplicate"]:
+        grave.append(f"{duplicates} duplicate rows")
+    mild = [f"missing columns: {', '.join(missing)}"] if missing else []
+    if table.is_cut_off:
+        mild.append("the last record is cut off")
+    level = _level(fails=bool(grave), warns=bool(mild)) or "pass"
     yield Check("structure", level, "File structure", [*grave, *mild, "sound"][0], [*grave, *mild][1:], "duplicate")
     yield Check("rows", "pass" if rows else "fail", "Data rows", f"{rows:,}")
     if titles is None:
@@ -88,7 +95,7 @@ def _answers(tally: Tally) -> Iterator[Check]:
     yield _share("errors", "Errors", errors.total() - errors["source_too_large"], rows, (0.03, 0.05))
     yield _suspects(tally, "format", "Ill-formed answers", "format", answered, (0.02, 0.1))
     most = max(tally.rationales.values(), default=0)
-    yield _share("repeated_rationale", "One rationale repeated", most * (most >= 10), answered, (0.02, _NEVER))
+    yield _share("repeated_rationale", "One rationale repeated", most if most >= 10 else 0, answered, (0.02, _NEVER))
     yield _suspects(
         tally, "rationale_language", "Rationale in another script", "rationale_language", answered, (0.05, 0.25)
     )

@@ -8,11 +8,13 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from citeproof import __version__
-from citeproof.api import check_claim, noticed
-from citeproof.checks.checked import Checked, verifier_for
+from citeproof.api import check_claim, noticed, recipe_for
+from citeproof.checks.checked import Checked
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
 from citeproof.judges.choice import for_model
-from citeproof.reports.documents import Report, record
+from citeproof.reports.citations import CitationReport
+from citeproof.reports.json import of_documents, record
 from citeproof.reports.results import SourceContent
 from citeproof.server.uploads import Submission, described, submitted
 from citeproof_core.pipeline.verifier import LONGEST_CLAIM
@@ -42,19 +44,16 @@ def document_routes(wiring: Wiring) -> APIRouter:
         """Check every citation of a URL, a text or an uploaded file."""
         started = time.monotonic()
         question, document = await submitted(request, DocumentQuestion, wiring)
-        choice, checked = for_model(wiring.settings, question.model), Checked(document)
-        verifier = verifier_for(wiring, wiring.judge_at(choice.endpoint), "auto" if question.use_rag else "words")
-        async for _ in checked.run(verifier):
-            pass
-        return Report([checked], choice.notices).data() | {
-            "processing_time_seconds": round(time.monotonic() - started, 2)
-        }
+        choice, checked = for_model(wiring.settings, question.model), Checked.of_document(document)
+        await checked.complete(wiring.verifier(recipe_for(choice, question.use_rag)))
+        report = of_documents(CitationReport([checked], choice.notices))
+        return report | {"processing_time_seconds": round(time.monotonic() - started, 2)}
 
     @router.post("/verify/claim")
     async def verify_claim(question: ClaimQuestion) -> dict[str, Any]:
         """Does the source support the claim? One that cannot be read is a 200 with `source_unavailable`."""
         choice = for_model(wiring.settings, question.model)
-        verifier = verifier_for(wiring, wiring.judge_at(choice.endpoint))
+        verifier = wiring.verifier(Recipe(choice))
         try:
             result = await check_claim(question.claim, SourceContent(url=question.source_url.strip()), verifier)
         except ValueError as error:

@@ -1,0 +1,108 @@
+"""Runs a check of citations and prints its report: for `check`, `verify` and `cite-verify`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from rich.console import Console
+
+from citeproof.checks.checked import Checked
+from citeproof.checks.recipe import Recipe
+from citeproof.checks.wiring import Wiring
+from citeproof.cli.output import progress, say
+from citeproof.config.settings import Settings
+from citeproof.reports import terminal
+from citeproof.reports.check_log import log_quietly
+from citeproof.reports.citations import CitationReport
+from citeproof.reports.formats import write_citations
+from citeproof_core.ports import Failure
+from citeproof_core.values import Verdict
+from citeproof_proxy.net.fetcher import Fetcher
+
+
+@dataclass(frozen=True)
+class Command:
+    """What the command line asks for. Each input gets the recipe of its kind, whatever else is named beside it."""
+
+    open: Callable[[str, Fetcher], Awaitable[Checked]]
+    for_documents: Recipe
+    for_articles: Recipe
+    output: str
+    lists_all: bool = False
+    log: bool = False  # whether an article's checks go into the store
+    verbose: bool = False
+
+    def run(self, sources: Sequence[str], settings: Settings) -> CitationReport:
+        """Prints the report, also after Ctrl-C."""
+        inputs: list[Checked] = []
+        wiring, report = Wiring(settings), CitationReport(inputs, self.for_documents.judge.notices, self.lists_all)
+
+        async def work() -> None:
+            async with wiring:
+                inputs.extend(await self._open_all(sources, wiring.fetcher))
+                if self.output == "wikitext" and not report.article:
+                    advice = "For documents, choose markdown, html, csv or json."
+                    raise Failure("usage", f"wikitext is for one wiki article. {advice}")
+                await self._check_all(inputs, wiring)
+
+        try:
+            asyncio.run(work())
+        except KeyboardInterrupt:
+            if inputs:
+                self._show(report)
+            say("Stopped. The same command goes on from here.")
+            raise
+        self._show(report)
+        for checked in inputs:
+            if self.log and checked.revision:
+                log_quietly(wiring.store, checked.revision, checked.ledger.findings(), say)
+        return report
+
+    async def _open_all(self, sources: Sequence[str], fetcher: Fetcher) -> list[Checked]:
+        """Of several, one that cannot be read does not stop the rest."""
+        inputs = []
+        for source in sources:
+            try:
+                inputs.append(await self.open(source, fetcher))
+            except Failure as failure:
+                if len(sources) == 1:
+                    raise
+                inputs.append(Checked.unread(source, failure.message))
+        return inputs
+
+    async def _check_all(self, inputs: Sequence[Checked], wiring: Wiring) -> None:
+        with progress("Checking", sum(len(checked.ledger.claims) for checked in inputs)) as advance:
+            for checked in inputs:
+                verifier = wiring.verifier(self.for_articles if checked.revision else self.for_documents)
+                async for finding in verifier.fill(checked.ledger):
+                    if not finding.together:
+                        advance()
+                        if self.verbose:
+                            say(f"[{finding.claim.label}] {finding.verdict}")
+
+    def _show(self, report: CitationReport) -> None:
+        if self.output == "terminal":
+            Console(soft_wrap=True).print(*terminal.of_citations(report), sep="\n")
+            return
+        print(write_citations(report, self.output), end="", flush=True)
+        for remark in report.remarks():
+            say(remark)
+
+
+def raise_for_errors(report: CitationReport) -> None:
+    if unread := [checked.problem for checked in report.inputs if checked.problem]:
+        raise Failure("errors", f"Documents not read: {len(unread)}. {unread[0]}")
+    if errors := [each for each in report.findings if each.verdict is Verdict.ERROR and not each.together]:
+        raise Failure("errors", f"Citations not checked: {len(errors)}. {errors[0].explanation}")
+
+
+def raise_for_verdicts(report: CitationReport, verdicts: Sequence[Verdict]) -> None:
+    """Adjacent citations are judged as one; but each source that cannot be read counts."""
+    for document in (checked.document for checked in report.inputs if verdicts):
+        if document.uncited and not document.citations:
+            raise Failure("failed", f"{document.name} has references, but none could be checked.")
+    unread = sum(checked.ledger.citation_verdicts()[Verdict.SOURCE_UNAVAILABLE] for checked in report.inputs)
+    counts = {**report.totals.verdicts, Verdict.SOURCE_UNAVAILABLE: unread}
+    for verdict in verdicts:
+        if counts.get(verdict):
+            raise Failure("failed", f"Claims that are {verdict}: {counts[verdict]}.")

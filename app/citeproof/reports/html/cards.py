@@ -1,0 +1,115 @@
+"""A card for each claim of a run, with the run's counts."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from citeproof.checks.checked import Checked
+from citeproof.documents.values import Spot
+from citeproof.factcheck.values import Fact, Report, Result, Selection
+from citeproof.reports import facts
+from citeproof.reports.citations import ENGLISH, CitationReport
+from citeproof.reports.html.sheet import Card
+from citeproof.reports.html.templates import macro
+from citeproof.reports.results import explanation_of, notices_of
+from citeproof_core.pipeline.ledger import WORST_FIRST, Entry, key_of
+from citeproof_core.reports.talk_page import verdict_name
+from citeproof_core.text.plain import shortened
+from citeproof_core.values import Finding, Status
+
+_LONGEST_LABEL = 32
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A kind of result, by which the cards can be filtered."""
+
+    key: str
+    name: str
+    tone: str  # whose colour and sign it has
+    count: int
+
+
+@dataclass(frozen=True)
+class Cards:
+    by_document: Sequence[Sequence[Card]]
+    chips: Sequence[Chip]
+    claims: int
+    remarks: Sequence[str]
+
+    @property
+    def all(self) -> list[Card]:
+        return [card for cards in self.by_document for card in cards]
+
+    @property
+    def counts(self) -> Mapping[str, object]:
+        """For the page's script."""
+        chips = {chip.key: chip.count for chip in self.chips}
+        return {"claims": self.claims, "checked": sum(chips.values()), "chips": chips}
+
+
+def citation_cards(report: CitationReport, changed: Collection[str] | None = None) -> Cards:
+    """All, or only those whose findings are stored under the `changed` keys."""
+    by_document = [
+        [
+            _citation_card(checked, entry, f"{at}-" if len(report.inputs) > 1 else "")
+            for entry in checked.ledger.entries
+            if changed is None or any(key_of(each) in changed for each in checked.ledger.findings([entry]))
+        ]
+        for at, checked in enumerate(report.inputs)
+    ]
+    totals = report.totals
+    chips = [Chip(each, ENGLISH(f"verdict-{each}"), each, totals.verdicts.get(each, 0)) for each in WORST_FIRST]
+    return Cards(by_document, chips, totals.claims, list(report.remarks()))
+
+
+def fact_cards(report: Report, selection: Selection, changed: Collection[str] | None = None) -> Cards:
+    results, counts = {result.claim_id: result for result in report.results}, facts.counts(report)
+    cards = [
+        _fact_card(fact, results.get(fact.id)) for fact in selection.facts if changed is None or fact.id in changed
+    ]
+    chips = [Chip(name, name, tone, counts.get(name, 0)) for name, tone in facts.TONES.items()]
+    return Cards([sorted(cards, key=lambda card: int(card.label))], chips, len(selection.facts), report.notices)
+
+
+def _citation_card(checked: Checked, entry: Entry, prefix: str) -> Card:
+    first, standing = checked.citation_at[entry.claims[0].marker], checked.ledger.standing(entry)
+    label = ", ".join(entry.labels)
+    if len(label) > _LONGEST_LABEL:
+        label = f"{len(entry.claims)} sources" if entry.is_group else shortened(label, _LONGEST_LABEL)
+    verdict = standing.verdict if standing else ""
+    card = Card(f"{prefix}{first.claim.marker}", label, first.spot, first.at, verdict, verdict)
+    helpers = {
+        "name": lambda each: verdict_name(each, ENGLISH),
+        "why": explanation_of,
+        "notices": notices_of,
+        "marked": marked,
+    }
+    members = [(claim, checked.ledger.own(claim)) for claim in entry.claims]
+    return replace(card, html=macro("cards", "citation")(card, members, standing, helpers))
+
+
+def _fact_card(fact: Fact, result: Result | None) -> Card:
+    spot, verdict = fact.spot or Spot(0, 0, 0), facts.shown(result) if result else ""
+    card = Card(
+        fact.id,
+        fact.id.removeprefix("claim-"),
+        spot,
+        (spot.block, spot.end),
+        verdict,
+        facts.TONES.get(verdict, ""),
+        fact.type,
+    )
+    return replace(card, html=macro("cards", "fact")(card, fact, result, facts))
+
+
+def marked(finding: Finding) -> Iterator[tuple[str, str]]:
+    """The claim in pieces, each with the status of its part where that is a fault."""
+    claim, position = finding.claim.claim, 0
+    faults = [part for part in finding.parts if part.status in (Status.ABSENT, Status.CONTRADICTED)]
+    places = [(claim.find(words), len(words), part.status) for part in faults for words in part.unbacked or [part.text]]
+    for start, length, status in sorted(places):
+        if start >= position and not (length >= len(claim) - 1 and status is Status.ABSENT):
+            yield claim[position:start], ""
+            yield claim[start : start + length], status
+            position = start + length
+    yield claim[position:], ""

@@ -1,0 +1,90 @@
+"""JSON reports. That on documents is Citation Verifier's, with more fields.
+
+`summary` counts each citation alone. `totals` counts adjacent citations once, as the page and the sidebar do.
+"""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from citeproof.checks.checked import Checked
+from citeproof.reports.citations import CitationReport
+from citeproof.reports.results import VerificationResult, results_of
+from citeproof_core.values import Finding
+
+FORMAT = 1
+
+
+def written(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=2) + "\n"
+
+
+def of_citations(report: CitationReport) -> dict[str, Any]:
+    if not (report.article and (revision := report.article.revision)):
+        return of_documents(report)
+    return {
+        "format": FORMAT,
+        "article": {"title": revision.title, "revision": revision.id, "permalink": revision.permalink},
+        "summary": report.article.ledger.citation_verdicts(),
+        "totals": asdict(report.totals),
+        "findings": list(map(_finding, report.findings)),
+    }
+
+
+def of_documents(report: CitationReport) -> dict[str, Any]:
+    results = records(report)
+    return {
+        "format": FORMAT,
+        "summary": {"total_citations": len(results), **Counter(each["verdict"] for each in results)},
+        "totals": asdict(report.totals),
+        "results": results,
+        "documents": list(map(_document, report.inputs)),
+        "tokens": report.tokens,
+        "notices": report.notices,
+    }
+
+
+def records(report: CitationReport) -> list[dict[str, Any]]:
+    """One for each citation."""
+    return [
+        record(each) | {"document": checked.document.name} for checked in report.inputs for each in results_of(checked)
+    ]
+
+
+def record(result: VerificationResult) -> dict[str, Any]:
+    claim, fields = result.claim, result.model_dump(mode="json", exclude={"claim"})
+    place = claim.model_dump(include={"citation_ref", "reference", "line", "page"})
+    return {"claim": claim.claim_text, "source_url": claim.citation_url, **fields, **place}
+
+
+def _document(checked: Checked) -> dict[str, Any]:
+    document = checked.document
+    return {
+        "name": document.name,
+        "title": document.title,
+        "error": checked.problem,
+        "unchecked": sum(checked.ledger.own(each.claim) is None for each in document.citations),
+        "notes": [
+            {"label": each.claim.label, "text": each.claim.citation, "line": each.spot.line, "page": each.spot.page}
+            for each in document.markers
+            if each.claim.kind == "note"
+        ],
+        "uncited_references": document.uncited,
+        "notices": document.notices,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    """Without the sources' whole texts."""
+    claim = finding.claim
+    named = ("verdict", "reason", "explanation", "p_supported", "quoted", "judge", "notices", "tokens_in", "tokens_out")
+    shown = ("url", "read_url", "title", "published", "cause", "complete", "notices")
+    return {
+        **{name: getattr(claim, name) for name in ("marker", "label", "section", "text", "claim", "citation")},
+        "together": finding.together,
+        **{name: getattr(finding, name) for name in named},
+        "parts": [asdict(part) for part in finding.parts],
+        "evidence": [asdict(passage) for passage in finding.evidence],
+        "sources": [{name: getattr(source, name) for name in shown} for source in finding.sources],
+    }

@@ -1,0 +1,101 @@
+"""A card for each marker of the page, over the run's ledger; and the form in which findings outlast a reload."""
+
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+from citeproof_core.pipeline.ledger import Entry, Ledger, fingerprint, group_fingerprint
+from citeproof_core.text import serial
+from citeproof_core.values import Claim, Finding, Leads, Passage
+
+_MOST_RECORDS = 4000  # of one article, over all its revisions
+_NO_CLAIM = Claim("", "")
+
+
+@dataclass(eq=False)
+class Card:
+    """One marker, or adjacent ones judged together: what the sidebar knows of it beyond its finding."""
+
+    claim: Claim
+    ledger: Ledger
+    group: Entry | None = None  # on a group's own card
+    checked: str = ""  # the day
+    check_id: str = ""
+    rating: str = ""  # right, wrong, or the verdict that the reader gave instead
+    waiting: str | None = None  # the message for what is being waited for
+    passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
+    leads: Leads | None = None  # what "Find a source" found
+    is_seeking: bool = False
+
+    @property
+    def entry(self) -> Entry:
+        return self.ledger.entry_of(self.claim)
+
+    @property
+    def finding(self) -> Finding | None:
+        return self.ledger.together(self.group) if self.group else self.ledger.own(self.claim)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.finding and self.finding.is_settled)
+
+    @property
+    def fingerprint(self) -> str:
+        return group_fingerprint(self.group) if self.group else fingerprint(self.claim)
+
+
+class Cards:
+    def __init__(self, claims: Sequence[Claim] = (), saved: str | None = None) -> None:
+        self.ledger = ledger = Ledger(claims)
+        self.of_marker = {claim.marker: Card(claim, ledger) for claim in claims}
+        self.of_group = {entry: Card(entry.joint_claim, ledger, entry) for entry in ledger.entries if entry.is_group}
+        self.markers_in: dict[Entry, list[str | None]] = {entry: [] for entry in ledger.entries}
+        for claim in (each for each in claims if each.kind == "citation"):
+            self.of_marker[claim.marker] = self.of_marker[ledger.first_use(claim).marker]
+            self.markers_in[ledger.entry_of(claim)].append(claim.marker)
+        # A line per finding: its fingerprint, a space, and JSON.
+        self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\n") if line)
+        self._restore()
+
+    def checkable(self) -> list[Card]:
+        """Of the citations and their groups."""
+        return [*(self.of_marker[claim.marker] for claim in self.ledger.claims), *self.of_group.values()]
+
+    def of_finding(self, finding: Finding) -> Card:
+        card = self.of_marker[finding.claim.marker]
+        return self.of_group[card.entry] if finding.together else card
+
+    def settle(self, card: Card, finding: Finding) -> None:
+        self.ledger.add(replace(finding, together=card.group.labels) if card.group else finding)
+        card.waiting, card.rating = None, ""
+        card.checked, card.check_id = date.today().isoformat(), os.urandom(8).hex()
+        self.remember(card)
+
+    def remember(self, card: Card) -> None:
+        self._records.pop(card.fingerprint, None)
+        if card.finding and card.is_settled:
+            finding = asdict(replace(card.finding.without_texts(), claim=_NO_CLAIM))
+            record = {"finding": finding, "checked": card.checked, "check_id": card.check_id, "rating": card.rating}
+            self._records[card.fingerprint] = json.dumps(record)
+
+    def forget(self, card: Card) -> None:
+        """A citation's finding, and its group's."""
+        self.ledger.forget(card.claim)
+        for outdated in filter(None, (card, self.of_group.get(card.entry))):
+            outdated.passages = ()
+            self.remember(outdated)
+
+    def saved(self) -> str:
+        return "\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
+
+    def _restore(self) -> None:
+        findings = {}
+        for card in self.checkable():
+            with suppress(LookupError, ValueError, TypeError):
+                record = json.loads(self._records[card.fingerprint])
+                card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
+                findings[card.fingerprint] = serial.from_json(Finding, record["finding"])
+        self.ledger.restore(findings)
