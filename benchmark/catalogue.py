@@ -78,7 +78,9 @@ async def download(folder: Path, host: str = GITHUB) -> list[Path]:
             try:
                 body = (await wiring.fetcher.get(f"{host}/{origin.address}")).body
             except Unavailable as error:
-                raise Failure(error.cause, f"Cannot download {origin.address}: {CAUSES[error.cause]}") from None
+                raise Failure(
+                    error.cause, f"Cannot download {origin.address}: {CAUSES[error.cause].of_source}"
+                ) from None
             saved.append(folder / origin.file)
             write_whole(saved[-1], body)
     return saved

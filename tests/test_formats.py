@@ -7,13 +7,13 @@ from pathlib import Path
 
 import httpx
 import pytest
-from citeproof_gadget.worker.results import Results
 
 from citeproof.factcheck.values import Report
 from citeproof.reports.table import Table
 from citeproof.store.database import FORMAT, Store
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim, Work
+from citeproof_gadget.worker.cards import Cards
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from tests.support.commands import run, serving
 from tests.support.stage import Stage
@@ -86,13 +86,13 @@ def test_the_browsers_storage():
         "groq", keys={"groq": "k"}, logging=False
     )
     claim = Claim(CLAIM, CLAIM, "m", works=(Work(("https://s.example/a",)),))
-    finding = Results([claim], sample("results-1.txt")).cards["m"].finding
+    finding = Cards([claim], sample("results-1.txt")).of_marker["m"].finding
     assert (finding.verdict, finding.evidence[0].text) == ("supported", CLAIM)
 
 
 def test_the_sidebars_results_for_adjacent_citations():
-    results = Results(extract_claims(sample("grouped-article.html")), sample("results-1-grouped.txt"))
-    assert [entry.finding.verdict for entry in results.entries] == ["supported", "not_supported", "source_unavailable"]
+    results = Cards(extract_claims(sample("grouped-article.html")), sample("results-1-grouped.txt"))
+    assert [each.verdict for each in results.ledger.standings()] == ["supported", "not_supported", "source_unavailable"]
 
 
 def test_the_findings_csv():

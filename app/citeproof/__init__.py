@@ -6,6 +6,8 @@ The names in `__all__` are public. Every submodule is private and may change in 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from citeproof.config.version import __version__
+
 if TYPE_CHECKING:
     from citeproof.api import verify_claim, verify_document, verify_document_sync
     from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult
@@ -21,7 +23,6 @@ __all__ = [
     "verify_document",
     "verify_document_sync",
 ]
-__version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> object:

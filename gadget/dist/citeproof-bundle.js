@@ -1504,8 +1504,8 @@ html.citeproof-open ::highlight(citeproof-claim) { background-color: rgb(70 125 
 	#citeproof-bar { padding-top: 4px; }
 
 	.citeproof-row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 8px; margin: 8px 0; }
-	.citeproof-apart { justify-content: space-between; margin-top: 16px; }
-	.citeproof-apart h3 { margin: 0; }
+	.citeproof-ends { justify-content: space-between; margin-top: 16px; }
+	.citeproof-ends h3 { margin: 0; }
 	.citeproof-small, .citeproof-legend { color: var(--citeproof-subtle); font-size: 13px; }
 	.citeproof-field { margin: 12px 0 8px; }
 	.citeproof-field label > span { display: block; margin-bottom: 4px; font-weight: bold; }
@@ -2117,7 +2117,7 @@ from citeproof_core.reports.talk_page import comment_on
 from citeproof_core.reports.wikitext import cite_web, failed_verification
 from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.screen import Screen
 
 _MOST_MATCHES = 8
@@ -2170,7 +2170,7 @@ class CardActions:
             self._screen.copy(cite_web(leads.found[int(number)], date.today()))
 
     async def _seek(self, card: Card) -> None:
-        state, cards = self._state, list(self._state.results.cards.values())
+        state, cards = self._state, list(self._state.cards.of_marker.values())
         at = cards.index(card)
         nearby = [card.claim.context, *(each.claim.text[:2000] for each in cards[max(0, at - _NEARBY) : at + _NEARBY])]
         sought = {"claim": card.claim.claim, "title": card.claim.title, "nearby": nearby, "cited": card.claim.urls}
@@ -2206,7 +2206,109 @@ class CardActions:
         self._state.found = len(places), first
         self._screen.announce(self._state.say("find-count", len(places)))
 `,
-"citeproof_gadget/worker/checks.py": `"""Runs the checks of one article under one set of preferences, and records what they find."""
+"citeproof_gadget/worker/cards.py": `"""A card for each marker of the page, over the run's ledger; and the form in which findings outlast a reload."""
+
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+from citeproof_core.pipeline.ledger import Entry, Ledger, fingerprint, group_fingerprint
+from citeproof_core.text import serial
+from citeproof_core.values import Claim, Finding, Leads, Passage
+
+_MOST_RECORDS = 4000  # of one article, over all its revisions
+_NO_CLAIM = Claim("", "")
+
+
+@dataclass(eq=False)
+class Card:
+    """One marker, or adjacent ones judged together: what the sidebar knows of it beyond its finding."""
+
+    claim: Claim
+    ledger: Ledger
+    group: Entry | None = None  # on a group's own card
+    checked: str = ""  # the day
+    check_id: str = ""
+    rating: str = ""  # right, wrong, or the verdict that the reader gave instead
+    waiting: str | None = None  # the message for what is being waited for
+    passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
+    leads: Leads | None = None  # what "Find a source" found
+    is_seeking: bool = False
+
+    @property
+    def entry(self) -> Entry:
+        return self.ledger.entry_of(self.claim)
+
+    @property
+    def finding(self) -> Finding | None:
+        return self.ledger.together(self.group) if self.group else self.ledger.own(self.claim)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.finding and self.finding.is_settled)
+
+    @property
+    def fingerprint(self) -> str:
+        return group_fingerprint(self.group) if self.group else fingerprint(self.claim)
+
+
+class Cards:
+    def __init__(self, claims: Sequence[Claim] = (), saved: str | None = None) -> None:
+        self.ledger = ledger = Ledger(claims)
+        self.of_marker = {claim.marker: Card(claim, ledger) for claim in claims}
+        self.of_group = {entry: Card(entry.joint_claim, ledger, entry) for entry in ledger.entries if entry.is_group}
+        self.markers_in: dict[Entry, list[str | None]] = {entry: [] for entry in ledger.entries}
+        for claim in (each for each in claims if each.kind == "citation"):
+            self.of_marker[claim.marker] = self.of_marker[ledger.first_use(claim).marker]
+            self.markers_in[ledger.entry_of(claim)].append(claim.marker)
+        # A line per finding: its fingerprint, a space, and JSON.
+        self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\\n") if line)
+        self._restore()
+
+    def checkable(self) -> list[Card]:
+        """Of the citations and their groups."""
+        return [*(self.of_marker[claim.marker] for claim in self.ledger.claims), *self.of_group.values()]
+
+    def of_finding(self, finding: Finding) -> Card:
+        card = self.of_marker[finding.claim.marker]
+        return self.of_group[card.entry] if finding.together else card
+
+    def settle(self, card: Card, finding: Finding) -> None:
+        self.ledger.add(replace(finding, together=card.group.labels) if card.group else finding)
+        card.waiting, card.rating = None, ""
+        card.checked, card.check_id = date.today().isoformat(), os.urandom(8).hex()
+        self.remember(card)
+
+    def remember(self, card: Card) -> None:
+        self._records.pop(card.fingerprint, None)
+        if card.finding and card.is_settled:
+            finding = asdict(replace(card.finding.without_texts(), claim=_NO_CLAIM))
+            record = {"finding": finding, "checked": card.checked, "check_id": card.check_id, "rating": card.rating}
+            self._records[card.fingerprint] = json.dumps(record)
+
+    def forget(self, card: Card) -> None:
+        """A citation's finding, and its group's."""
+        self.ledger.forget(card.claim)
+        for outdated in filter(None, (card, self.of_group.get(card.entry))):
+            outdated.passages = ()
+            self.remember(outdated)
+
+    def saved(self) -> str:
+        return "\\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
+
+    def _restore(self) -> None:
+        findings = {}
+        for card in self.checkable():
+            with suppress(LookupError, ValueError, TypeError):
+                record = json.loads(self._records[card.fingerprint])
+                card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
+                findings[card.fingerprint] = serial.from_json(Finding, record["finding"])
+        self.ledger.restore(findings)
+`,
+"citeproof_gadget/worker/checking.py": `"""Runs the checks of one article under one set of preferences, and records what they find."""
 
 import asyncio
 import time
@@ -2219,14 +2321,12 @@ from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.reports.check_log import logged_fields
 from citeproof_core.text import serial
-from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.values import Claim, Finding, Passage, Source, Verdict
 from citeproof_gadget.worker.browser import Article, Browser
+from citeproof_gadget.worker.cards import Card, Cards
 from citeproof_gadget.worker.preferences import Preferences
-from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.results import Card, Results
+from citeproof_gadget.worker.proxy import Proxy
 
-# These would fail every other citation too.
-_HALTING = frozenset({UNREACHABLE, "no_key", "bad_key", "needs_consent", "out_of_credit", "unknown_model", "no_model"})
 _AT_ONCE = 10
 _SAVE_EVERY = 1.0  # seconds
 
@@ -2251,7 +2351,7 @@ class Checks:
     def __init__(
         self,
         article: Article,
-        results: Results,
+        cards: Cards,
         preferences: Preferences,
         proxy: Proxy,
         browser: Browser,
@@ -2259,7 +2359,7 @@ class Checks:
     ) -> None:
         self.run: Run | None = None
         self.halted: Finding | None = None  # the error that stopped the last run
-        self._article, self._results, self._preferences = article, results, preferences
+        self._article, self._cards, self._preferences = article, cards, preferences
         self._proxy, self._browser, self._on_change = proxy, browser, on_change
         self._verifier: Verifier | None = None
         self._running: dict[Card, asyncio.Task[None]] = {}
@@ -2272,28 +2372,24 @@ class Checks:
             if not (given or afresh):
                 return
             self._running[card].cancel()
-        entry = self._results.entry_of[card]
         if afresh:
             self._verifier = None
         if given or afresh or not card.is_settled:
-            for outdated in filter(None, (card, entry.together)):
-                self._results.forget(outdated)
+            self._cards.forget(card)
             card.waiting = "checking-source"
         self._running[card] = task = asyncio.ensure_future(self._check_entry(card, given))
         task.add_done_callback(lambda _: self._running.pop(card) if self._running.get(card) is task else None)
 
     def start_all(self) -> None:
-        is_repeat = all(entry.is_settled for entry in self._results.entries)
-        if is_repeat:
+        ledger = self._cards.ledger
+        outdated = [] if ledger.due() else [self._cards.of_marker[claim.marker] for claim in ledger.claims]
+        for card in outdated:
             self._verifier = None
-            for card in self._results.entry_of:
-                self._results.forget(card)
+            self._cards.forget(card)
         self.halted = None
-        total = sum(not card.is_settled for card in self._results.citations())
-        self.run = Run(asyncio.ensure_future(self._check_all()), total)
-        if is_repeat:  # told once the run has begun, so that they are drawn together
-            for card in self._results.entry_of:
-                self._on_change(card)
+        self.run = Run(asyncio.ensure_future(self._check_all()), len(ledger.due()))
+        for card in outdated:  # told once the run has begun, so that they are drawn together
+            self._on_change(card)
 
     def stop_all(self) -> None:
         if self.run:
@@ -2304,7 +2400,7 @@ class Checks:
         self.stop_all()
         for task in self._running.values():
             task.cancel()
-        for card in self._results.entry_of:
+        for card in self._cards.checkable():
             card.waiting = None
 
     async def rate(self, card: Card, rating: str) -> None:
@@ -2315,7 +2411,7 @@ class Checks:
         if (response := await self._proxy.post("/feedback", serial.dumps(opinion))).status != 200:
             raise Failure("proxy_error", response.body[:200])
         card.rating = rating
-        self._results.remember(card)
+        self._cards.remember(card)
         self._save()
 
     async def _ready(self) -> Verifier:
@@ -2338,38 +2434,39 @@ class Checks:
         async def check_group() -> Finding:
             verifier = await self._ready()
             await asyncio.gather(*(self._attempt(each, verifier.check(each.claim)) for each in others))
-            return await verifier.check_together([each.finding for each in entry.cards if each.finding])
+            return await verifier.check_together(card.entry, cards.ledger.singles(card.entry))
 
-        entry = self._results.entry_of[card]
+        cards = self._cards
         if not card.finding:
             await self._attempt(card, check())
-        others = [each for each in entry.cards if each is not card and not each.is_settled]
-        if entry.together and not entry.together.is_settled and card.finding and card.finding.reason not in _HALTING:
-            entry.together.waiting = "checking-together"
+        members = [cards.of_marker[claim.marker] for claim in card.entry.claims]
+        others = [each for each in members if each is not card and not each.is_settled]
+        group = cards.of_group.get(card.entry)
+        if group and not group.is_settled and card.finding and not card.finding.needs_setup:
+            group.waiting = "checking-together"
             self._on_change(card)
-            await self._attempt(entry.together, check_group())
+            await self._attempt(group, check_group())
 
     async def _attempt(self, card: Card, check: Awaitable[Finding]) -> None:
-        self._settle(card, await _outcome(card, check))
+        self._settle(card, await _outcome(card.claim, check))
 
     async def _check_all(self) -> None:
-        run, results = self.run, self._results
-        cards = [card for entry in results.entries if not entry.is_settled for card in entry.cards]
-        known = [card.finding for card in cards if card.finding and card.is_settled]
+        run, ledger = self.run, self._cards.ledger
+        due = ledger.due()
 
         async def until_halted() -> Finding | None:
-            async with aclosing((await self._ready()).check_all([card.claim for card in cards], known)) as findings:
+            async with aclosing((await self._ready()).check_all(ledger, due)) as findings:
                 async for finding in findings:
-                    if finding.reason in _HALTING:
+                    if finding.needs_setup:
                         return finding
-                    card = results.card_for(finding)
-                    if run and not finding.together:
+                    card = self._cards.of_finding(finding)
+                    if run and (finding.together or not card.entry.is_group):
                         run.done += 1
                     if card not in self._running and (finding.together or not card.is_settled):
                         self._settle(card, finding)
             return None
 
-        self.halted = await _outcome(cards[0], until_halted()) if cards else None
+        self.halted = await _outcome(due[0].claims[0], until_halted()) if due else None
         if self.halted:
             self._verifier = None
         self.run = None
@@ -2377,8 +2474,8 @@ class Checks:
         self._on_change(None)
 
     def _settle(self, card: Card, finding: Finding) -> None:
-        self._results.settle(card, finding)
-        if finding.reason in _HALTING:
+        self._cards.settle(card, finding)
+        if finding.needs_setup:
             self._verifier = None  # the proxy may come back with another judge
         self._save()
         if self._preferences.logging and finding.verdict is not Verdict.ERROR:
@@ -2390,7 +2487,7 @@ class Checks:
             await asyncio.sleep(pause)
             if self._is_unsaved:
                 self._is_unsaved = False
-                await self._browser.save(self._article.name, self._results.saved())
+                await self._browser.save(self._article.name, self._cards.saved())
 
         if not (self.run and self._is_unsaved):
             self._in_background(save(_SAVE_EVERY if self.run else 0))
@@ -2417,14 +2514,14 @@ class Checks:
         task.add_done_callback(self._chores.discard)
 
 
-async def _outcome(card: Card, check: Awaitable[Any]) -> Any:
+async def _outcome(claim: Claim, check: Awaitable[Any]) -> Any:
     """What the check returns, or its failure as a finding. A fault of ours must not leave a card waiting for ever."""
     try:
         return await check
     except Failure as failure:
-        return Finding(card.claim, Verdict.ERROR, failure.cause, failure.message)
+        return Finding(claim, Verdict.ERROR, failure.cause, failure.message)
     except Exception as error:
-        return Finding(card.claim, Verdict.ERROR, "internal", repr(error))
+        return Finding(claim, Verdict.ERROR, "internal", repr(error))
 `,
 "citeproof_gadget/worker/main.py": `"""The \`Browser\` port in a real worker."""
 
@@ -2697,126 +2794,6 @@ def _json(response: Response) -> Any:
     except ValueError:
         raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None
 `,
-"citeproof_gadget/worker/results.py": `"""What is known of each citation on the page, and the form in which it outlasts a reload."""
-
-import hashlib
-import json
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
-from datetime import date
-
-from citeproof_core.causes import PASSING
-from citeproof_core.pipeline.ledger import standing
-from citeproof_core.pipeline.verifier import joined
-from citeproof_core.text import serial
-from citeproof_core.values import Claim, Finding, Leads, Passage, Verdict
-
-_MOST_RECORDS = 4000  # of one article, over all its revisions
-_NO_CLAIM = Claim("", "")
-
-
-@dataclass(eq=False)
-class Card:
-    """One marker, or adjacent ones judged together."""
-
-    claim: Claim
-    finding: Finding | None = None
-    checked: str = ""  # the day
-    check_id: str = ""
-    rating: str = ""  # right, wrong, or the verdict that the reader gave instead
-    waiting: str | None = None  # the message for what is being waited for
-    passages: tuple[Passage, ...] = ()  # the closest ones, known before the verdict
-    leads: Leads | None = None  # what "Find a source" found
-    is_seeking: bool = False
-
-    @property
-    def is_settled(self) -> bool:
-        return bool(self.finding and self.finding.verdict is not Verdict.ERROR and self.finding.reason not in PASSING)
-
-    @property
-    def key(self) -> str:
-        """Changes with the claim or its sources; not with the footnote's number, wording or access date."""
-        works = [(work.urls, work.pages, work.isbn) for work in self.claim.works]
-        unlinked = "" if self.claim.urls else self.claim.citation
-        return hashlib.sha256(json.dumps([self.claim.claim, self.claim.text, works, unlinked]).encode()).hexdigest()[
-            :20
-        ]
-
-
-@dataclass(eq=False)
-class Entry:
-    """A line of the list: a lone citation, or a group."""
-
-    cards: list[Card] = field(default_factory=list)
-    together: Card | None = None
-
-    @property
-    def finding(self) -> Finding | None:
-        return standing([card.finding for card in self.cards], self.together.finding if self.together else None)
-
-    @property
-    def is_settled(self) -> bool:
-        return all(card.is_settled for card in (*self.cards, self.together) if card)
-
-
-class Results:
-    def __init__(self, claims: Sequence[Claim], saved: str | None) -> None:
-        self.cards = {claim.marker: Card(claim) for claim in claims}
-        entries: dict[object, Entry] = {}
-        for card in (each for each in self.cards.values() if each.claim.kind == "citation"):
-            entries.setdefault(card if card.claim.group is None else card.claim.group, Entry()).cards.append(card)
-        self.entries = list(entries.values())
-        self.entry_of = {card: entry for entry in self.entries for card in entry.cards}
-        for entry in (each for each in self.entries if len(each.cards) > 1):
-            entry.together = Card(joined([card.claim for card in entry.cards]))
-            self.entry_of[entry.together] = entry
-        # A line per finding: its key, a space, and JSON.
-        self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\\n") if line)
-        for card in self.entry_of:
-            self._restore(card)
-
-    def citations(self) -> Iterator[Card]:
-        return (card for entry in self.entries for card in entry.cards)
-
-    def card_for(self, finding: Finding) -> Card:
-        """Its marker's card, or its group's."""
-        card = self.cards[finding.claim.marker]
-        return (self.entry_of[card].together if finding.together else None) or card
-
-    def settle(self, card: Card, finding: Finding) -> None:
-        card.finding, card.waiting, card.rating = finding, None, ""
-        card.checked, card.check_id = date.today().isoformat(), os.urandom(8).hex()
-        self.remember(card)
-
-    def remember(self, card: Card) -> None:
-        """The source's text is left out: the proxy has it."""
-        self._records.pop(self._key(card), None)
-        if card.finding and card.is_settled:
-            sources = tuple(replace(source, text="", pages=()) for source in card.finding.sources)
-            finding = asdict(replace(card.finding, claim=_NO_CLAIM, sources=sources))
-            record = {"finding": finding, "checked": card.checked, "check_id": card.check_id, "rating": card.rating}
-            self._records[self._key(card)] = json.dumps(record)
-
-    def forget(self, card: Card) -> None:
-        card.finding, card.passages = None, ()
-        self.remember(card)
-
-    def saved(self) -> str:
-        return "\\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
-
-    def _key(self, card: Card) -> str:
-        return card.key + "+" * (card is self.entry_of[card].together)
-
-    def _restore(self, card: Card) -> None:
-        with suppress(LookupError, ValueError, TypeError):
-            record = json.loads(self._records[self._key(card)])
-            finding = serial.from_json(Finding, record["finding"])
-            labels = tuple(each.claim.label for each in self.entry_of[card].cards) if finding.together else ()
-            card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
-            card.finding = replace(finding, claim=card.claim, together=labels)
-`,
 "citeproof_gadget/worker/screen.py": `"""What the sidebar's handlers share: the state, its drawing, and the work that runs in the background."""
 
 import asyncio
@@ -2824,17 +2801,17 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from citeproof_core.pipeline.ledger import Entry, totals
 from citeproof_core.ports import Failure
-from citeproof_core.reports.talk_page import comment_on, labels_of, verdict_name
+from citeproof_core.reports.talk_page import comment_on, counted, labels_of, verdict_name
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Browser
-from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.cards import Card
+from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.preferences import Preferences
 from citeproof_gadget.worker.proxy import UNREACHABLE, Proxy
-from citeproof_gadget.worker.results import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views import draw
-from citeproof_gadget.worker.views.overview import tally
 
 _REDRAW_EVERY = 0.25  # seconds, while results stream in
 _PATIENCE = 1.5  # seconds of judging before the proxy is asked what takes so long
@@ -2844,7 +2821,7 @@ class Screen:
     def __init__(self, browser: Browser, state: State) -> None:
         self.browser, self.state = browser, state
         self.checks = self._new_checks()
-        self.unmarked: set[Card] = set()
+        self.unmarked: set[Entry] = set()
         self._redraw: asyncio.TimerHandle | None = None
         self._chores: dict[str, asyncio.Task[None]] = {}
 
@@ -2866,19 +2843,19 @@ class Screen:
         self._redraw = None
         if not self.state.article.html:
             return
-        marks = [self._mark(card) for card in self.unmarked if card in self.state.results.entry_of]
+        cards = self.state.cards
+        marks = [self._mark(marker) for entry in self.unmarked for marker in cards.markers_in.get(entry, ())]
         self.unmarked.clear()
         self.browser.send(type="view", html=draw(self.state, self.checks), marks=marks)
 
-    def _mark(self, card: Card) -> list[object]:
+    def _mark(self, marker: str | None) -> list[object]:
         """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
-        whole, own = self.state.results.entry_of[card].finding, card.finding
-        is_covered = bool(whole and own and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
-        return [
-            card.claim.marker,
-            *([own.verdict, verdict_name(own, self.state.say)] if own else ["", ""]),
-            is_covered,
-        ]
+        card = self.state.cards.of_marker[marker]
+        whole, own = card.ledger.standing(card.entry), card.finding
+        if own is None:
+            return [marker, "", "", False]
+        is_covered = bool(whole and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
+        return [marker, own.verdict, verdict_name(own, self.state.say), is_covered]
 
     def copy(self, text: str) -> None:
         self.state.copied = text
@@ -2916,9 +2893,13 @@ class Screen:
         if finding and (finding.reason == UNREACHABLE or any(source.url for source in finding.sources)):
             self.browser.send(type="proxy", answers=finding.reason != UNREACHABLE)
         if card is None:
-            self.announce(comment_on(finding, state.say) if finding else f"{state.say('run-done')} {tally(state)}")
+            self.announce(
+                comment_on(finding, state.say)
+                if finding
+                else f"{state.say('run-done')} {counted(totals(state.cards.ledger), state.say)}"
+            )
         else:
-            self.unmarked.update(state.results.entry_of[card].cards)
+            self.unmarked.add(card.entry)
         if card and card is state.card and finding and not card.waiting:
             self.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
         if not checks.run or card is state.card:
@@ -2928,7 +2909,7 @@ class Screen:
 
     def _new_checks(self) -> Checks:
         state = self.state
-        return Checks(state.article, state.results, state.preferences, self.proxy(), self.browser, self._on_change)
+        return Checks(state.article, state.cards, state.preferences, self.proxy(), self.browser, self._on_change)
 
     def watch_model(self) -> None:
         """The embedded judge's first answer waits for its model; say so."""
@@ -2951,7 +2932,7 @@ class Screen:
 
     def check_current(self, *, afresh: bool = False) -> None:
         card = self.state.card
-        if card and card.claim.kind == "citation" and (afresh or not self.state.results.entry_of[card].is_settled):
+        if card and card.claim.kind == "citation" and (afresh or not card.ledger.is_settled(card.entry)):
             self.checks.start(card, afresh=afresh)
             self.watch_model()
 `,
@@ -2967,14 +2948,14 @@ from typing import Any
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.ports import Failure
 from citeproof_core.reports.messages import Messages
-from citeproof_core.reports.talk_page import Report, labels_of, verdict_name
+from citeproof_core.reports.talk_page import TalkPageReport, labels_of, verdict_name
 from citeproof_core.text import serial
 from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Verdict
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
+from citeproof_gadget.worker.cards import Cards
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
-from citeproof_gadget.worker.results import Results
 from citeproof_gadget.worker.screen import Screen
 from citeproof_gadget.worker.state import PAGE_LENGTH, State
 
@@ -3043,7 +3024,7 @@ class Sidebar:
 
     def on_choose(self, marker: str, fields: dict[str, Any]) -> None:
         state = self._state
-        self._screen.open(state.results.cards.get(marker), focus=fields["focus"])
+        self._screen.open(state.cards.of_marker.get(marker), focus=fields["focus"])
         state.section = fields["section"] or None
         if state.card is None:
             state.remark = state.say("unknown-marker")
@@ -3070,15 +3051,15 @@ class Sidebar:
     def on_step(self, direction: str, _: Any) -> None:
         """To the next or previous problem, in the list's order."""
         state = self._state
-        problems, current = state.problems(), state.card and state.results.entry_of.get(state.card)
+        problems = [finding.claim for finding in state.problems()]
         if state.draft or not problems:
-            return self._screen.announce(state.say("no-problems"))
-        is_forward = direction == "next"
-        if current in problems:
-            entry = problems[(problems.index(current) + (1 if is_forward else -1)) % len(problems)]
-        else:
-            entry = problems[0 if is_forward else -1]
-        return self._browser.send(type="choose", marker=entry.finding and entry.finding.claim.marker)
+            self._screen.announce(state.say("no-problems"))
+            return
+        entries = [state.cards.ledger.entry_of(claim) for claim in problems]
+        step, first = (1, 0) if direction == "next" else (-1, -1)
+        if state.card and state.card.claim.kind == "citation" and state.card.entry in entries:
+            first = (entries.index(state.card.entry) + step) % len(problems)
+        self._browser.send(type="choose", marker=problems[first].marker)
 
     # All citations
 
@@ -3101,14 +3082,12 @@ class Sidebar:
 
     def on_copy_report(self, form: str, _: Any) -> None:
         state, article = self._state, self._state.article
-        findings = [finding for entry in state.results.entries if (finding := entry.finding)]
-        report = Report(
-            findings,
+        report = TalkPageReport(
+            state.cards.ledger,
             state.write,
             article.name,
             article.revision,
             article.permalink,
-            unchecked=len(state.results.entries) - len(findings),
             everything=state.report_all,
             templates=article.wiki == "enwiki",
         )
@@ -3134,9 +3113,9 @@ class Sidebar:
         claims = extract_claims(
             article.html, scope=scope, title=article.title, language=article.language, with_tags=True
         )
-        state.results = Results(claims, await self._browser.load(article.name))
+        state.cards = Cards(claims, await self._browser.load(article.name))
         self._screen.renew_checks()
-        self._screen.unmarked = set(state.results.citations())
+        self._screen.unmarked = set(state.cards.ledger.entries)
         self._screen.open(None, focus=False)
         self._screen.draw()
         self._browser.send(type="ready", tags=[claim.marker for claim in claims if claim.kind == "uncited"])
@@ -3146,19 +3125,23 @@ class Sidebar:
         with suppress(Failure):
             theirs = await self._screen.proxy().call("/gadget/config")
             new, own = ([int(part) for part in re.findall(r"\\d+", each["version"])] for each in (theirs, self._setup))
-            differs = new == own and theirs["build"] != self._setup["build"]
-            state.update = state.say("update-newer" if new > own else "update-other" * differs, theirs["version"])
+            if new > own:
+                state.update = state.say("update-newer", theirs["version"])
+            elif new == own and theirs["build"] != self._setup["build"]:
+                state.update = state.say("update-other")
+            else:
+                state.update = ""
 `,
 "citeproof_gadget/worker/state.py": `"""What the sidebar shows at this moment. The views draw it, and change nothing."""
 
 from dataclasses import dataclass, field
 
+from citeproof_core.pipeline.ledger import WORST_FIRST
 from citeproof_core.reports.messages import Messages
-from citeproof_core.reports.talk_page import WORST_FIRST
-from citeproof_core.values import Passage, Verdict
+from citeproof_core.values import Finding, Passage, Verdict
 from citeproof_gadget.worker.browser import Article
+from citeproof_gadget.worker.cards import Card, Cards
 from citeproof_gadget.worker.preferences import Preferences
-from citeproof_gadget.worker.results import Card, Entry, Results
 
 PAGE_LENGTH = 60  # lines of the list
 
@@ -3170,7 +3153,7 @@ class State:
     installed_proxy: str
     preferences: Preferences = field(default_factory=Preferences)
     article: Article = field(default_factory=Article)
-    results: Results = field(default_factory=lambda: Results((), None))
+    cards: Cards = field(default_factory=Cards)
     card: Card | None = None  # with neither this nor a draft, the list is shown
     draft: Preferences | None = None  # the settings being edited
     section: str | None = None  # the card's, as the wiki numbers it
@@ -3189,21 +3172,17 @@ class State:
     def proxy(self) -> str:
         return self.preferences.proxy or self.installed_proxy
 
-    def ordered(self) -> list[Entry]:
-        """The entries that have a verdict which is not filtered out."""
-        ranks = {
-            entry: WORST_FIRST.index(finding.verdict)
-            for entry in self.results.entries
-            if (finding := entry.finding) and finding.verdict not in self.hidden
-        }
-        return sorted(ranks, key=ranks.__getitem__) if self.worst_first else list(ranks)
+    def listed(self) -> list[Finding]:
+        """What stands for each entry, in the list's order, without those that are filtered out."""
+        findings = [finding for finding in self.cards.ledger.standings() if finding.verdict not in self.hidden]
+        return sorted(findings, key=lambda each: WORST_FIRST.index(each.verdict)) if self.worst_first else findings
 
-    def problems(self) -> list[Entry]:
-        return [entry for entry in self.ordered() if entry.finding and entry.finding.verdict is not Verdict.SUPPORTED]
+    def problems(self) -> list[Finding]:
+        return [finding for finding in self.listed() if finding.verdict is not Verdict.SUPPORTED]
 `,
 "citeproof_gadget/worker/views/__init__.py": `"""Draws the state as HTML."""
 
-from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.card import card_view
 from citeproof_gadget.worker.views.overview import overview, run_bar
@@ -3229,14 +3208,13 @@ from urllib.parse import urlencode
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.reports.talk_page import FAILED, comment_on, labels_of, verdict_name
 from citeproof_core.values import Finding, Status, Verdict
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
 from citeproof_gadget.worker.views.leads import leads_view
 from citeproof_gadget.worker.views.overview import sign
 from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
 
-_SETTINGS_MEND = frozenset({"no_key", "bad_key", "needs_consent", "unknown_model", "out_of_credit"})
 _NEEDS_SOURCE = frozenset({*FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
 _CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
 
@@ -3245,8 +3223,7 @@ def card_view(state: State, card: Card) -> Html:
     say, claim, finding = state.say, card.claim, card.finding
     if claim.kind == "uncited":
         return _tag_view(state, card)
-    entry = state.results.entry_of.get(card)
-    together = entry.together if entry else None
+    together = state.cards.of_group.get(card.entry) if claim.kind == "citation" else None
     was_read = finding and any(source.was_read for source in finding.sources)
     return element(
         "div",
@@ -3298,7 +3275,7 @@ def _verdict(state: State, finding: Finding) -> Html:
         element("p.head", sign(finding.verdict), element("strong", verdict_name(finding, say))),
         element("p", comment_on(finding, say), dir="auto"),
         _confidence(state, finding),
-        element("p", button(say("settings"), "settings")) if finding.reason in _SETTINGS_MEND else None,
+        element("p", button(say("settings"), "settings")) if finding.needs_setup else None,
         data_verdict=finding.verdict,
     )
 
@@ -3320,8 +3297,10 @@ def _group(state: State, together: Card) -> Html | None:
     if not finding:
         return small(say(together.waiting)) if together.waiting else None
     members = [
-        button(f"[{each.claim.label}]", "open", each.claim.marker, "quiet", disabled=each is state.card)
-        for each in state.results.entry_of[together].cards
+        button(
+            f"[{each.label}]", "open", each.marker, "quiet", disabled=state.cards.of_marker[each.marker] is state.card
+        )
+        for each in together.entry.claims
     ]
     name = say("together", labels_of(finding), verdict_name(finding, say))
     return element(
@@ -3362,7 +3341,7 @@ def _own_copy(state: State, finding: Finding) -> Html:
 def _actions(state: State, card: Card, finding: Finding) -> Html:
     say, article = state.say, state.article
     summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
-    whole = state.results.entry_of[card].finding or finding  # its neighbours may back what this source lacks
+    whole = card.ledger.standing(card.entry) or finding  # its neighbours may back what this source lacks
     may_tag = finding.verdict in FAILED and whole.verdict in FAILED
     query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
     edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
@@ -3512,7 +3491,7 @@ from datetime import date
 from citeproof_core.reports.wikitext import cite_web
 from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
-from citeproof_gadget.worker.results import Card
+from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import deep_link
 from citeproof_gadget.worker.views.widgets import Html, button, element, link, small, warning
@@ -3545,11 +3524,11 @@ def _lead(state: State, lead: Lead, number: int) -> Html:
 `,
 "citeproof_gadget/worker/views/overview.py": `"""The bar that runs "Verify all", and the list of results."""
 
-from collections import Counter
-
-from citeproof_core.reports.talk_page import SIGNS, WORST_FIRST, comment_on, counted, labels_of, verdict_name
+from citeproof_core.pipeline.ledger import totals
+from citeproof_core.reports.talk_page import SIGNS, comment_on, labels_of, verdict_name
+from citeproof_core.text.plain import shortened
 from citeproof_core.values import Finding, Verdict
-from citeproof_gadget.worker.checks import Checks
+from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.widgets import Html, button, checkbox, copied, element, select, small, warning
 
@@ -3557,17 +3536,15 @@ _LONGEST_LINE = 170
 
 
 def run_bar(state: State, checks: Checks) -> Html:
-    say, run, entries = state.say, checks.run, state.results.entries
-    cards = list(state.results.citations())
-    left = sum(not card.is_settled for card in cards) or sum(not entry.is_settled for entry in entries)
-    done = sum(card.finding is not None for card in cards)
+    say, run = state.say, checks.run
+    figures, due = totals(state.cards.ledger), len(state.cards.ledger.due())
     if run:
         text, action, weight = say("stop"), "stop", ""
     else:
-        text = say("verify-all") if left == len(cards) else say("verify-rest", left) if left else say("verify-again")
-        action, weight = "verify-all", "primary" if left and not state.card else ""
+        text, action = _run_label(state, due, figures.claims), "verify-all"
+        weight = "primary" if due and not state.card else ""
     halted = comment_on(checks.halted, say) if checks.halted else ""
-    status = [say("progress", done, len(cards))] if done or run else []
+    status = [say("progress", figures.checked, figures.claims)] if figures.checked or run else []
     if run and (seconds := run.seconds_left) is not None:
         status.append(
             say("seconds-left", max(1, round(seconds))) if seconds < 90 else say("minutes-left", round(seconds / 60))
@@ -3577,11 +3554,11 @@ def run_bar(state: State, checks: Checks) -> Html:
         state.update and warning(state.update, id="citeproof-update"),
         element(
             "div.row",
-            button(text, action, weight=weight, id="citeproof-verify-all", disabled=not cards),
+            button(text, action, weight=weight, id="citeproof-verify-all", disabled=not figures.claims),
             element("span.small", " · ".join(status), id="citeproof-progress"),
             id="citeproof-run",
         ),
-        element("progress", max=str(len(cards)), value=str(done), aria_label=status[0]) if run else None,
+        element("progress", max=str(figures.claims), value=str(figures.checked), aria_label=status[0]) if run else None,
         state.model_stage and small(state.model_stage),
         halted and warning(f"{say('run-halted')} {halted}", id="citeproof-halted"),
         id="citeproof-bar",
@@ -3589,28 +3566,25 @@ def run_bar(state: State, checks: Checks) -> Html:
 
 
 def overview(state: State) -> Html:
-    say, counts, entries = state.say, _counts(state), state.ordered()
+    say, counts, findings = state.say, totals(state.cards.ledger).verdicts, state.listed()
     privacy = small(say("privacy-on" if state.preferences.logging else "privacy-off", state.proxy))
     if not counts:
-        hint = say("hint") if state.results.entries else say("hint-none")
+        hint = say("hint") if state.cards.ledger.entries else say("hint-none")
         return element("div", state.remark and warning(state.remark), element("p", hint), privacy, id="citeproof-hint")
-    present = [verdict for verdict in WORST_FIRST if counts[verdict]]
     orders = {"worst": say("order-worst"), "article": say("order-article")}
     order = select(
         "order", orders, "worst" if state.worst_first else "article", aria_label=say("order"), data_change="options"
     )
     return element(
         "div",
-        element("div.shares", (element("i", data_verdict=each, style=f"flex:{counts[each]}") for each in present)),
+        element("div.shares", (element("i", data_verdict=each, style=f"flex:{counts[each]}") for each in counts)),
         element(
-            "div.row", (_chip(state, each, counts[each]) for each in present), role="group", aria_label=say("filters")
+            "div.row", (_chip(state, each, counts[each]) for each in counts), role="group", aria_label=say("filters")
         ),
-        element("div.row", element("h3", say("heading-results")), order, class_="citeproof-apart"),
-        element(
-            "ol", (_line(state, each.finding) for each in entries[: state.shown] if each.finding), id="citeproof-list"
-        ),
-        button(say("more", len(entries) - state.shown), "more", id="citeproof-more")
-        if len(entries) > state.shown
+        element("div.row", element("h3", say("heading-results")), order, class_="citeproof-ends"),
+        element("ol", (_line(state, each) for each in findings[: state.shown]), id="citeproof-list"),
+        button(say("more", len(findings) - state.shown), "more", id="citeproof-more")
+        if len(findings) > state.shown
         else None,
         small(say("keys"), id="citeproof-keys"),
         privacy,
@@ -3629,16 +3603,14 @@ def overview(state: State) -> Html:
     )
 
 
-def tally(state: State) -> str:
-    return "; ".join(counted(_counts(state), state.say))
-
-
 def sign(verdict: Verdict) -> Html:
     return element("span.sign", SIGNS[verdict], aria_hidden="true")
 
 
-def _counts(state: State) -> Counter[Verdict]:
-    return Counter(finding.verdict for entry in state.results.entries if (finding := entry.finding))
+def _run_label(state: State, due: int, claims: int) -> str:
+    if due == claims:
+        return state.say("verify-all")
+    return state.say("verify-rest", due) if due else state.say("verify-again")
 
 
 def _chip(state: State, verdict: Verdict, count: int) -> Html:
@@ -3658,7 +3630,7 @@ def _chip(state: State, verdict: Verdict, count: int) -> Html:
 
 def _line(state: State, finding: Finding) -> Html:
     claim = finding.claim
-    words = claim.claim if len(claim.claim) <= _LONGEST_LINE else f"{claim.claim[:_LONGEST_LINE]}…"
+    words = shortened(claim.claim, _LONGEST_LINE)
     head = element(
         "span.head",
         sign(finding.verdict),
@@ -3761,7 +3733,8 @@ class Html(str):
 def element(tag: str, *children: str | Iterable[str | None] | None, **attributes: str | bool | None) -> Html:
     """\`tag\` may end in ".name", for the class "citeproof-name". \`class_\` adds other classes."""
     tag, _, name = tag.partition(".")
-    attributes["class"] = f"{'citeproof-' * bool(name)}{name} {attributes.pop('class_', '')}".strip() or None
+    own_class = f"citeproof-{name}" if name else ""
+    attributes["class"] = f"{own_class} {attributes.pop('class_', '')}".strip() or None
     opening = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
         for key, value in attributes.items()
@@ -5359,47 +5332,126 @@ def _is_template(node: Node) -> bool:
 def _is_skipped(node: Node) -> bool:
     return markup.is_silent(node) or markup.is_marker(node) or "mw-subreference-list" in node.classes
 `,
-"citeproof_core/causes.py": `"""Why a source could not be read, or not in full: every value of \`Source.cause\`, in words."""
+"citeproof_core/causes.py": `"""Why a source could not be read, or a service gave no answer: the values of \`Source.cause\` and \`Failure.cause\`.
 
-PARTIAL = frozenset({"paywall", "abstract_only", "partly_scanned", "junk"})  # there is text, but not all of it
-PASSING = frozenset({"unreachable", "timeout", "rate_limited", "http_error", "unreadable"})  # worth another try
+A cause that is not listed, such as bad usage, has its words in its Failure and every column's default.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Retry(Enum):
+    SOON = auto()  # it may pass by itself
+    AFTER_SETUP = auto()  # every other call would fail too, until a key or a setting is changed
+    NEVER = auto()
+
+
+@dataclass(frozen=True)
+class Cause:
+    of_source: str = ""  # a sentence
+    of_service: str = ""  # words to follow the service's name
+    retry: Retry = Retry.NEVER
+    has_text: bool = False  # some of the source was read
+    ask_archive: bool = True  # not if it would have the same file, or the address is private or not ours to read
+    is_outage: bool = False  # the host is out of reach or quota, whatever is asked of it
+    http: int = 502  # the status of \`/?fetch\`, and the class of the relay's
+    http_document: int = 422  # the status when a document cannot be read
+    csv: str = "retries_exhausted"  # the findings CSV's reason_type for an error
+
 
 CAUSES = {
-    "no_link": "The footnote has no link to a source.",
-    "book": "This is a book with no readable copy online. Paste the text of the cited pages to check it.",
-    "invalid_url": "The link is not a valid web address.",
-    "private_address": "The link leads to a private network address, which is never fetched.",
-    "host_not_allowed": "The site is not among those named in CITEPROOF_ONLY_HOSTS.",
-    "archive_today": "The link leads to archive.today, which Wikipedia has banned and which is never fetched.",
-    "robots": "The site's robots.txt asks programs not to read this page.",
-    "unreachable": "The site could not be reached.",
-    "timeout": "The site took too long to answer.",
-    "too_large": "The file is larger than the limit for a source.",
-    "redirect_loop": "The link redirects without end.",
-    "not_found": "The page no longer exists.",
-    "forbidden": "The site refused the request.",
-    "rate_limited": "The site asked for fewer requests. Try again later.",
-    "http_error": "The site answered with an error.",
-    "unsupported_type": "The file is not a web page, a PDF or plain text.",
-    "unreadable": "The file is damaged, or took too long to read.",
-    "encrypted": "The PDF is protected by a password.",
-    "scanned": "The PDF is a scan: it has pictures of pages but no text.",
-    "undecodable": "The page's characters could not be decoded.",
-    "empty": "The page has no readable text.",
-    "bot_wall": "The site showed a bot check instead of the page.",
-    "login_wall": "The site showed a login form instead of the page.",
-    "cookie_wall": "The site showed a cookie notice instead of the page.",
-    "soft_404": "The site says that the page does not exist.",
-    "home_redirect": "The link now leads to the site's home page.",
-    "script_shell": "The page has no text until its scripts run.",
-    "archive_toolbar": "The archive returned its own page instead of the source.",
-    "catalogue_record": "The link leads to a catalogue record, not to the work. Paste the cited text to check it.",
-    "doi_not_found": "The DOI does not exist.",
-    "paywall": "Only the opening is readable; the rest is behind a paywall.",
-    "abstract_only": "Only the abstract is readable.",
-    "partly_scanned": "Some pages of the PDF are pictures without text.",
-    "junk": "The text given does not read as the words of a source.",
+    # Of a source
+    "no_link": Cause("The footnote has no link to a source."),
+    "book": Cause("This is a book with no readable copy online. Paste the text of the cited pages to check it."),
+    "invalid_url": Cause("The link is not a valid web address.", ask_archive=False, http=400),
+    "private_address": Cause(
+        "The link leads to a private network address, which is never fetched.",
+        ask_archive=False,
+        is_outage=True,
+        http=403,
+        http_document=403,
+    ),
+    "archive_today": Cause(
+        "The link leads to archive.today, which Wikipedia has banned and which is never fetched.",
+        ask_archive=False,
+        http=403,
+    ),
+    "robots": Cause("The site's robots.txt asks programs not to read this page.", ask_archive=False),
+    "too_large": Cause("The file is larger than the limit for a source.", ask_archive=False, http_document=413),
+    "redirect_loop": Cause("The link redirects without end."),
+    "not_found": Cause("The page no longer exists."),
+    "forbidden": Cause("The site refused the request."),
+    "http_error": Cause("The site answered with an error.", retry=Retry.SOON),
+    "unsupported_type": Cause("The file is not a web page, a PDF or plain text.", ask_archive=False),
+    "unreadable": Cause("The file is damaged, or took too long to read.", retry=Retry.SOON),
+    "encrypted": Cause("The PDF is protected by a password.", ask_archive=False),
+    "scanned": Cause("The PDF is a scan: it has pictures of pages but no text.", ask_archive=False),
+    "undecodable": Cause("The page's characters could not be decoded."),
+    "empty": Cause("The page has no readable text."),
+    "bot_wall": Cause("The site showed a bot check instead of the page."),
+    "login_wall": Cause("The site showed a login form instead of the page."),
+    "cookie_wall": Cause("The site showed a cookie notice instead of the page."),
+    "soft_404": Cause("The site says that the page does not exist."),
+    "home_redirect": Cause("The link now leads to the site's home page."),
+    "script_shell": Cause("The page has no text until its scripts run."),
+    "archive_toolbar": Cause("The archive returned its own page instead of the source."),
+    "catalogue_record": Cause(
+        "The link leads to a catalogue record, not to the work. Paste the cited text to check it."
+    ),
+    "doi_not_found": Cause("The DOI does not exist."),
+    "paywall": Cause("Only the opening is readable; the rest is behind a paywall.", has_text=True),
+    "abstract_only": Cause("Only the abstract is readable.", has_text=True, ask_archive=False),
+    "partly_scanned": Cause("Some pages of the PDF are pictures without text.", has_text=True, ask_archive=False),
+    "junk": Cause("The text given does not read as the words of a source.", has_text=True),
+    "no_match": Cause("The reference has no link, and no record in Crossref or OpenAlex matches it closely."),
+    "lookup_failed": Cause(
+        "The reference has no link, and the look-up of its details failed. Try again later.", retry=Retry.SOON
+    ),
+    "doi_mismatch": Cause(
+        "The reference's DOI belongs to a different title, and no record matches the reference itself."
+    ),
+    # Of a source or a service
+    "unreachable": Cause("The site could not be reached.", "could not be reached", Retry.SOON, is_outage=True),
+    "timeout": Cause(
+        "The site took too long to answer.", "took too long to answer", Retry.SOON, is_outage=True, http=504
+    ),
+    "rate_limited": Cause(
+        "The site asked for fewer requests. Try again later.", "asks for fewer requests", Retry.SOON, is_outage=True
+    ),
+    "host_not_allowed": Cause(
+        "The site is not among those named in CITEPROOF_ONLY_HOSTS.",
+        "may not be called",
+        Retry.AFTER_SETUP,
+        ask_archive=False,
+        is_outage=True,
+        http=403,
+        http_document=403,
+    ),
+    # Of a service
+    "provider_down": Cause(of_service="is not working", retry=Retry.SOON, is_outage=True),
+    "rejected": Cause(of_service="rejected the request", retry=Retry.SOON, http=400),
+    "out_of_credit": Cause(of_service="is out of credit or quota", retry=Retry.AFTER_SETUP, is_outage=True, http=400),
+    "bad_key": Cause(of_service="refused the key", retry=Retry.AFTER_SETUP, http=400),
+    "unknown_model": Cause(of_service="does not know this model or address", retry=Retry.AFTER_SETUP),
+    "context_overflow": Cause(of_service="cannot take this much text", csv="source_too_large"),
+    "cut_off": Cause(of_service="ran out of tokens before its answer was complete", csv="output_budget_exhausted"),
+    "bad_reply": Cause(of_service="sent an answer that cannot be read", csv="empty_model_response"),
+    "refused": Cause(of_service="declined to answer"),
+    "wiki_failed": Cause(is_outage=True),
+    # Of our own set-up
+    "no_key": Cause(retry=Retry.AFTER_SETUP, http=400),
+    "unknown_provider": Cause(retry=Retry.AFTER_SETUP, http=400),
+    "needs_consent": Cause(retry=Retry.AFTER_SETUP),
+    "no_model": Cause(retry=Retry.AFTER_SETUP),
+    "proxy_unreachable": Cause(retry=Retry.AFTER_SETUP),
+    "cluster": Cause(retry=Retry.AFTER_SETUP),
+    "no_file": Cause(http_document=404),
 }
+
+
+def cause_named(name: str | None) -> Cause:
+    return CAUSES.get(name or "", Cause())
 `,
 "citeproof_core/evidence/__init__.py": `"""Chooses a source's passages, and locates quotes in it."""
 `,
@@ -6033,28 +6085,39 @@ class ChatJudge:
                 return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
             reminder = f"The parts must hold every word to check, including: {missing}."
 `,
-"citeproof_core/judges/fallback.py": `"""A judge with an understudy, for interactive checks."""
+"citeproof_core/judges/fallback.py": `"""A judge that asks another when it fails."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
+from citeproof_core.causes import cause_named
 from citeproof_core.ports import Failure, Judge
 from citeproof_core.values import Claim, Excerpt, Judgement
 
 _INSTEAD = " The embedded judge answered instead."
-_OUTAGES = frozenset({"unreachable", "timeout", "host_not_allowed", "rate_limited", "out_of_credit", "provider_down"})
 _REST = 60.0  # seconds before the first judge is tried again
 
 
+class Fallback(Enum):
+    """When the embedded judge answers in place of a chat model."""
+
+    NEVER = auto()
+    ON_OUTAGE = auto()  # while the service is unreachable or out of quota
+    ON_ANY_FAILURE = auto()
+
+    def applies_to(self, cause: str) -> bool:
+        if self is Fallback.ON_ANY_FAILURE:
+            return cause != "context_overflow"  # the pipeline then asks again with fewer passages
+        return self is Fallback.ON_OUTAGE and cause_named(cause).is_outage
+
+
 class FallbackJudge:
-    """Asks \`second\` while \`first\` is unreachable or out of quota, and says so.
+    """Asks \`second\` when \`first\` fails, and says so."""
 
-    With \`always\`, it also does so for a single claim on which \`first\` fails in any other way.
-    """
-
-    def __init__(self, first: Judge, second: Judge, *, always: bool = False) -> None:
-        self._always = always
+    def __init__(self, first: Judge, second: Judge, when: Fallback = Fallback.ON_OUTAGE) -> None:
+        self._when = when
         self._first = first
         self._second = second
         self._notice = ""
@@ -6067,10 +6130,11 @@ class FallbackJudge:
             try:
                 return await self._first.judge(claim, evidence)
             except Failure as failure:
-                if failure.cause not in _OUTAGES and (not self._always or failure.cause == "context_overflow"):
+                if not self._when.applies_to(failure.cause):
                     raise
                 self._notice = failure.message + _INSTEAD
-                self._retry_at = time.monotonic() + _REST * (failure.cause in _OUTAGES)
+                if cause_named(failure.cause).is_outage:
+                    self._retry_at = time.monotonic() + _REST
         notice = self._notice
         try:
             judgement = await self._second.judge(claim, evidence)
@@ -6334,6 +6398,7 @@ from citeproof_core.judges.providers.wire import Wire
 from citeproof_core.ports import Failure
 
 LOCAL = "local"  # the embedded judge, which is no chat service
+LIFTWING = "liftwing"  # free and keyless, so the default for Wikipedia
 LOCAL_CAPACITY = 30_000  # characters of passages; it searches them again for each sentence of the claim
 
 
@@ -6501,6 +6566,7 @@ import asyncio
 import json
 from dataclasses import replace
 
+from citeproof_core.causes import CAUSES, cause_named
 from citeproof_core.judges.prompt import Prompt
 from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.judges.providers.errors import quotable, read_error
@@ -6511,20 +6577,10 @@ from citeproof_core.ports import Failure, Request, Response, Transport
 
 _TRIES = 4
 _LONGEST_WAIT = 65.0  # a per-minute limit is waited out; a longer one is reported
-_PROBLEMS = {
-    "out_of_credit": "is out of credit or quota",
-    "context_overflow": "cannot take this much text",
-    "rate_limited": "asks for fewer requests",
-    "bad_key": "refused the key",
-    "unknown_model": "does not know this model or address",
-    "provider_down": "is not working",
-    "unreachable": "could not be reached",
-    "timeout": "took too long to answer",
-    "host_not_allowed": "may not be called",
-    "bad_reply": "sent an answer that cannot be read",
-    "cut_off": "ran out of tokens before its answer was complete",
-    "refused": "declined to answer",
-}
+_STOPS = {
+    "overflow": "context_overflow",
+    "resend": "bad_reply",
+}  # the causes of a completion's stops, where they differ
 
 
 class Chat:
@@ -6551,8 +6607,7 @@ class Chat:
                 if completion.stop == "done":
                     return completion
                 if completion.stop != "resend" or tries >= _TRIES:
-                    causes = {"overflow": "context_overflow", "resend": "bad_reply"}
-                    raise self._failure(causes.get(completion.stop, completion.stop))
+                    raise self._failure(_STOPS.get(completion.stop, completion.stop))
                 continue
             error = read_error(response)
             if self._adapt(call, error.cause):
@@ -6574,7 +6629,7 @@ class Chat:
             response = await self._transport.post(Request(self.endpoint.url, body, self.endpoint.headers))
             return response if is_shallow(response.body) else replace(response, body="")
         except Failure as failure:
-            if failure.cause not in _PROBLEMS:
+            if not cause_named(failure.cause).of_service:
                 raise
             raise self._failure(failure.cause, failure.message) from None
 
@@ -6603,8 +6658,8 @@ class Chat:
 
     def _failure(self, cause: str, detail: str = "") -> Failure:
         detail = quotable(detail, self.endpoint.key, 300)
-        message = f"{self.endpoint.provider.name} {_PROBLEMS.get(cause, 'rejected the request')}"
         cause = "rejected" if cause in ("json_mode", "limit_field") else cause
+        message = f"{self.endpoint.provider.name} {cause_named(cause).of_service or CAUSES['rejected'].of_service}"
         return Failure(cause, f"{message} ({detail})." if detail else f"{message}.")
 `,
 "citeproof_core/judges/providers/errors.py": `"""Reads a chat service's error reply: whose fault it is, and whether to wait, change the request or give up."""
@@ -7761,17 +7816,172 @@ def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
 `,
 "citeproof_core/pipeline/__init__.py": `"""The Verifier, which checks claims, and the Ledger, which holds what it finds."""
 `,
-"citeproof_core/pipeline/ledger.py": `"""A run's findings."""
+"citeproof_core/pipeline/ledger.py": `"""A run's findings: which citations belong together, what stands for each claim, the counts, and what is still due.
 
-from collections.abc import Sequence
+Every view reads a Ledger, and none groups or counts for itself.
+"""
 
-from citeproof_core.values import Finding
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from citeproof_core.values import Claim, Finding, Verdict, Work
+
+WORST_FIRST = (
+    Verdict.NOT_SUPPORTED,
+    Verdict.PARTIAL,
+    Verdict.INCONCLUSIVE,
+    Verdict.SOURCE_UNAVAILABLE,
+    Verdict.ERROR,
+    Verdict.SUPPORTED,
+)
 
 
-def standing(singles: Sequence[Finding | None], together: Finding | None) -> Finding | None:
-    """What stands for a citation or a group: the group's own, unless a source contradicts, which no other mends."""
-    conflict = next((each for each in singles if each and each.reason == "contradiction"), None)
-    return conflict or (together if len(singles) > 1 else singles[0])
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A claim with its citation, or with several adjacent ones. It counts once."""
+
+    claims: tuple[Claim, ...]  # one for each citation
+
+    @property
+    def is_group(self) -> bool:
+        return len(self.claims) > 1
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(claim.label for claim in self.claims)
+
+    @property
+    def joint_claim(self) -> Claim:
+        """The claim with the works of all its citations."""
+        works = dict.fromkeys(work for claim in self.claims for work in claim.works or (Work(),))
+        footnotes = dict.fromkeys(claim.citation for claim in self.claims)
+        return replace(self.claims[0], works=tuple(works), citation="\\n".join(footnotes))
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Counts of entries."""
+
+    claims: int
+    checked: int
+    verdicts: Mapping[Verdict, int]  # those that occur, worst first
+
+    @property
+    def waiting(self) -> int:
+        return self.claims - self.checked
+
+
+class Ledger:
+    def __init__(self, claims: Iterable[Claim] = ()) -> None:
+        self._findings: dict[str, Finding] = {}  # by \`key_of\`
+        self._first_uses: dict[str | None, Claim] = {}  # by marker
+        groups: dict[object, dict[object, Claim]] = {}
+        for at, claim in enumerate(claims):
+            if claim.kind == "citation":
+                claim = replace(claim, marker=claim.marker or f"marker-{at}")
+                group = groups.setdefault(claim.marker if claim.group is None else claim.group, {})
+                self._first_uses[claim.marker] = group.setdefault((claim.label, claim.works), claim)
+        self.entries = [Entry(tuple(group.values())) for group in groups.values()]
+        self.claims = [claim for entry in self.entries for claim in entry.claims]
+        self._entries = {claim.marker: entry for entry in self.entries for claim in entry.claims}
+
+    def first_use(self, claim: Claim) -> Claim:
+        """In "[1][1]", the first marker is checked for both."""
+        return self._first_uses.get(claim.marker, claim)
+
+    def entry_of(self, claim: Claim) -> Entry:
+        return self._entries[self.first_use(claim).marker]
+
+    def own(self, claim: Claim) -> Finding | None:
+        """The finding on this citation's sources alone."""
+        return self._findings.get(self.first_use(claim).marker or "")
+
+    def together(self, entry: Entry) -> Finding | None:
+        """The finding on a group's sources as one."""
+        return self._findings.get(_group_key(entry.claims[0]))
+
+    def standing(self, entry: Entry) -> Finding | None:
+        """What counts for an entry: a group's joint finding, unless one source contradicts, which no other mends."""
+        if not entry.is_group:
+            return self.own(entry.claims[0])
+        contradictions = (each for each in self.singles(entry) if each.reason == "contradiction")
+        return next(contradictions, self.together(entry))
+
+    def singles(self, entry: Entry) -> list[Finding]:
+        return [finding for claim in entry.claims if (finding := self.own(claim))]
+
+    def findings(self, entries: Iterable[Entry] | None = None) -> Iterator[Finding]:
+        """In reading order, a group's after those of its citations."""
+        for entry in self.entries if entries is None else entries:
+            yield from self.singles(entry)
+            if together := self.together(entry):
+                yield together
+
+    def standings(self) -> list[Finding]:
+        return [finding for entry in self.entries if (finding := self.standing(entry))]
+
+    def citation_verdicts(self) -> Counter[Verdict]:
+        """Of each citation alone, as the JSON reports' \`summary\` has them."""
+        return Counter(finding.verdict for finding in self.findings() if not finding.together)
+
+    def is_settled(self, entry: Entry) -> bool:
+        findings = [self.own(claim) for claim in entry.claims]
+        if entry.is_group:
+            findings.append(self.together(entry))
+        return all(finding and finding.is_settled for finding in findings)
+
+    def due(self) -> list[Entry]:
+        """The entries that lack a finding, or have a failure that is worth another try."""
+        return [entry for entry in self.entries if not self.is_settled(entry)]
+
+    def add(self, finding: Finding) -> None:
+        self._findings[key_of(finding)] = finding
+
+    def forget(self, claim: Claim) -> None:
+        """Drop a citation's finding, and its group's, which rests on it."""
+        self._findings.pop(self.first_use(claim).marker or "", None)
+        self._findings.pop(_group_key(claim), None)
+
+    def restore(self, saved: Mapping[str, Finding]) -> None:
+        """Take over the findings of an earlier run, given by fingerprint, that still apply."""
+        for entry in self.entries:
+            for claim in entry.claims:
+                if finding := saved.get(fingerprint(claim)):
+                    self.add(replace(finding, claim=claim))
+            if entry.is_group and (finding := saved.get(group_fingerprint(entry))):
+                self.add(replace(finding, claim=entry.joint_claim, together=entry.labels))
+
+
+def totals(*ledgers: Ledger) -> Totals:
+    counts = Counter(finding.verdict for ledger in ledgers for finding in ledger.standings())
+    verdicts = {verdict: counts[verdict] for verdict in WORST_FIRST if counts[verdict]}
+    return Totals(sum(len(ledger.entries) for ledger in ledgers), counts.total(), verdicts)
+
+
+def key_of(finding: Finding) -> str:
+    """Names a finding within its run. The store keeps it under this name."""
+    return _group_key(finding.claim) if finding.together else finding.claim.marker or ""
+
+
+def fingerprint(claim: Claim) -> str:
+    """Changes with the claim or its sources; not with the footnote's number, wording or access date.
+
+    Saved results are found by it, so what goes into it cannot change without a migration.
+    """
+    works = [(work.urls, work.pages, work.isbn) for work in claim.works]
+    unlinked = "" if claim.urls else claim.citation
+    return hashlib.sha256(json.dumps([claim.claim, claim.text, works, unlinked]).encode()).hexdigest()[:20]
+
+
+def group_fingerprint(entry: Entry) -> str:
+    return f"{fingerprint(entry.joint_claim)}+"
+
+
+def _group_key(claim: Claim) -> str:
+    return f"group-{claim.group}"
 `,
 "citeproof_core/pipeline/single_flight.py": `"""One job for many callers."""
 
@@ -7807,14 +8017,16 @@ class SingleFlight(Generic[T]):
 "citeproof_core/pipeline/verifier.py": `"""The one pipeline: claim -> sources -> passages -> judge -> quote check -> finding."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from citeproof_core.causes import CAUSES
+from citeproof_core.causes import cause_named
 from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.verdict import decide
+from citeproof_core.pipeline.ledger import Entry, Ledger
 from citeproof_core.pipeline.single_flight import SingleFlight
 from citeproof_core.ports import Failure, Judge, Sources
 from citeproof_core.text import language
@@ -7865,42 +8077,43 @@ class Verifier:
         finding = await self._findings.get(key, lambda: self._check(claim, on_passages))
         return replace(finding, claim=claim)
 
-    async def check_together(self, singles: Sequence[Finding]) -> Finding:
+    async def check_together(self, entry: Entry, singles: Sequence[Finding]) -> Finding:
         """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
-        claim = joined([each.claim for each in singles])
         deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
         deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
-        finding = replace(deciding, claim=claim, tokens_in=0, tokens_out=0) if deciding else await self.check(claim)
-        return replace(finding, together=tuple(each.claim.label for each in singles))
+        if deciding:
+            return replace(deciding, claim=entry.joint_claim, together=entry.labels, tokens_in=0, tokens_out=0)
+        return replace(await self.check(entry.joint_claim), together=entry.labels)
 
-    async def check_all(self, claims: Sequence[Claim], known: Iterable[Finding] = ()) -> AsyncGenerator[Finding, None]:
-        """A finding per claim, and one more per group, as each is ready. Closing the iterator cancels the rest.
+    async def fill(self, ledger: Ledger, entries: Sequence[Entry] | None = None) -> AsyncGenerator[Finding, None]:
+        """Add to the ledger the findings of these entries, or of all that are due, and give each as it is added."""
+        async with aclosing(self.check_all(ledger, ledger.due() if entries is None else entries)) as findings:
+            async for finding in findings:
+                ledger.add(kept := finding.without_texts())
+                yield kept
 
-        A claim that has a \`known\` finding is not checked again, and serves only its group.
-        """
-        settled = {finding.claim: finding for finding in known}
+    async def check_all(self, ledger: Ledger, entries: Sequence[Entry]) -> AsyncGenerator[Finding, None]:
+        """A finding for each group and each unsettled citation, when ready. Closing the iterator cancels the rest."""
         slots = asyncio.Semaphore(self._concurrency)
+        tasks: list[asyncio.Future[Finding]] = []
 
         async def single(claim: Claim) -> Finding:
-            if claim in settled:
-                return settled[claim]
             async with slots:
                 return await self.check(claim)
 
-        async def together(members: list[asyncio.Future[Finding]]) -> Finding:
-            return await self.check_together(await asyncio.gather(*members))
+        async def together(entry: Entry, settled: list[Finding], coming: list[asyncio.Future[Finding]]) -> Finding:
+            return await self.check_together(entry, [*settled, *await asyncio.gather(*coming)])
 
-        claims = sorted(claims, key=lambda claim: claim.group is None)  # groups take longest, so they start first
-        tasks = [asyncio.ensure_future(single(claim)) for claim in claims]
-        groups: dict[int, list[asyncio.Future[Finding]]] = {}
-        for claim, task in zip(claims, tasks, strict=True):
-            if claim.group is not None:
-                groups.setdefault(claim.group, []).append(task)
-        tasks += [asyncio.ensure_future(together(members)) for members in groups.values() if len(members) > 1]
+        for entry in sorted(entries, key=lambda entry: not entry.is_group):  # groups take longest, so they start first
+            settled = [finding for finding in ledger.singles(entry) if finding.is_settled]
+            done = {finding.claim.marker for finding in settled}
+            coming = [asyncio.ensure_future(single(claim)) for claim in entry.claims if claim.marker not in done]
+            tasks += coming
+            if entry.is_group:
+                tasks.append(asyncio.ensure_future(together(entry, settled, list(coming))))
         try:
             for ready in asyncio.as_completed(tasks):
-                if (finding := await ready).together or finding.claim not in settled:
-                    yield finding
+                yield await ready
         finally:
             for pending in tasks:
                 pending.cancel()
@@ -7917,7 +8130,10 @@ class Verifier:
         indexes = await self._compute(lambda: [self._index(source) for source in sources if source.readable])
         if not indexes:
             cause = (sources[0].cause if sources else None) or "no_link"
-            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, CAUSES.get(cause, cause), sources=tuple(sources))
+            explanation = cause_named(cause).of_source or cause
+            if cause == "no_link" and not claim.citation:
+                explanation = "No reference was found for this citation."
+            return Finding(claim, Verdict.SOURCE_UNAVAILABLE, cause, explanation, sources=tuple(sources))
         if self._guide:
             indexes = [await self._guide(index, claim) for index in indexes]
         count = max(1, 3 // len(indexes))
@@ -7977,12 +8193,6 @@ class Verifier:
                 budget = min(budget, sum(len(passage.text) for passage in shown)) // 2
                 if failure.cause != "context_overflow" or budget < _SMALLEST_BUDGET:
                     raise
-
-
-def joined(claims: Sequence[Claim]) -> Claim:
-    """The claim of adjacent markers, with all their works."""
-    works = tuple(dict.fromkeys(work for claim in claims for work in claim.works or (Work(),)))
-    return replace(claims[0], works=works, citation="\\n".join(dict.fromkeys(claim.citation for claim in claims)))
 
 
 def excerpt_of(index: Index, claim: Claim, budget: int, seen: Sequence[Passage] = ()) -> Excerpt:
@@ -8089,22 +8299,14 @@ class Messages:
 `,
 "citeproof_core/reports/talk_page.py": `"""An article's report for a talk page, in wikitext or plain text."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from citeproof_core.pipeline.ledger import WORST_FIRST, Ledger, Totals, totals
 from citeproof_core.reports.wikitext import escape, external_link, internal_link
-from citeproof_core.text.plain import one_line
+from citeproof_core.text.plain import one_line, shortened
 from citeproof_core.values import Finding, Verdict
 
-WORST_FIRST = (
-    Verdict.NOT_SUPPORTED,
-    Verdict.PARTIAL,
-    Verdict.INCONCLUSIVE,
-    Verdict.SOURCE_UNAVAILABLE,
-    Verdict.ERROR,
-    Verdict.SUPPORTED,
-)
 FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
 SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
 _TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
@@ -8127,19 +8329,21 @@ def labels_of(finding: Finding) -> str:
     return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
 
 
-def counted(counts: Counter[Verdict], say: Say) -> list[str]:
+def counted(figures: Totals, say: Say) -> str:
     """Each verdict that occurs, with its count."""
-    return [f"{say(f'verdict-{each}')}: {counts[each]}" for each in WORST_FIRST if counts[each]]
+    counts = [f"{say(f'verdict-{verdict}')}: {count}" for verdict, count in figures.verdicts.items()]
+    if figures.waiting:
+        counts.append(f"{say('unchecked')}: {figures.waiting}")
+    return "; ".join(counts)
 
 
 @dataclass(frozen=True)
-class Report:
-    findings: Sequence[Finding]  # one for each lone citation or group, in the article's order
+class TalkPageReport:
+    ledger: Ledger
     say: Say
     title: str
     revision: int | None = None
     permalink: str | None = None
-    unchecked: int = 0
     everything: bool = False  # or only the failed citations
     templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
 
@@ -8174,7 +8378,7 @@ class Report:
         return "\\n\\n".join("\\n".join(map(one_line, block)) for block in blocks)
 
     def _listed(self) -> list[Finding]:
-        return [finding for finding in self.findings if self.everything or finding.verdict in FAILED]
+        return [finding for finding in self.ledger.standings() if self.everything or finding.verdict in FAILED]
 
     def _cells(self, finding: Finding) -> list[str]:
         say, labels = self.say, labels_of(finding)
@@ -8182,12 +8386,14 @@ class Report:
         number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
         sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
         urls = _addresses(finding)
-        names = [say("report-link") + f" {at}" * (len(urls) > 1) for at in range(1, len(urls) + 1)]
+        names = [f"{say('report-link')} {at + 1}" for at in range(len(urls))] if len(urls) > 1 else [say("report-link")]
         quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
         closest = f"<small>{escape(say('heading-closest'))}:<\/small> " if quote and not finding.quoted else ""
-        claim = f"<small>{escape(say('heading-claim'))}: {escape(_shortened(finding.claim.claim))}<\/small>"
+        claim = (
+            f"<small>{escape(say('heading-claim'))}: {escape(shortened(finding.claim.claim, _LONGEST_TEXT))}<\/small>"
+        )
         return [
-            number + f" <small>({escape(say('report-combined'))})<\/small>" * bool(finding.together),
+            f"{number} <small>({escape(say('report-combined'))})<\/small>" if finding.together else number,
             f"{sign} {escape(verdict_name(finding, say))}",
             " ".join(map(external_link, urls, names)),
             closest + quote,
@@ -8201,14 +8407,11 @@ class Report:
         return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
 
     def _summary(self) -> str:
-        say, counts = self.say, Counter(finding.verdict for finding in self.findings)
-        figures = counted(counts, say)
-        figures += [f"{say('unchecked')}: {self.unchecked}"] * bool(self.unchecked)
-        judges = dict.fromkeys(finding.judge for finding in self.findings if finding.judge)
-        credit = say("report-credit", ", ".join(judges) or "—")
-        return " ".join(
-            filter(None, [f"{'; '.join(figures)}.", "" if self.everything else say("report-only-failed"), credit])
-        )
+        sentences = [f"{counted(totals(self.ledger), self.say)}."]
+        if not self.everything:
+            sentences.append(self.say("report-only-failed"))
+        judges = dict.fromkeys(finding.judge for finding in self.ledger.standings() if finding.judge)
+        return " ".join([*sentences, self.say("report-credit", ", ".join(judges) or "—")])
 
 
 def _addresses(finding: Finding) -> list[str]:
@@ -8216,11 +8419,7 @@ def _addresses(finding: Finding) -> list[str]:
 
 
 def _quote(finding: Finding) -> str:
-    return " … ".join(_shortened(each.text) for each in finding.evidence[: 3 if finding.quoted else 1])
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
+    return " … ".join(shortened(each.text, _LONGEST_TEXT) for each in finding.evidence[: 3 if finding.quoted else 1])
 `,
 "citeproof_core/reports/wikitext.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
 
@@ -8271,7 +8470,8 @@ def internal_link(title: str, anchor: str | None, label: str) -> str:
     fragment = re.sub(
         r"[^\\w.:-]|_(?=_)", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), anchor or ""
     )
-    return f"[[{title}{'#' * bool(fragment)}{fragment}|{escape(label)}]]"
+    target = f"{title}#{fragment}" if fragment else title
+    return f"[[{target}|{escape(label)}]]"
 
 
 def failed_verification(reason: str, today: date) -> str:
@@ -9248,11 +9448,11 @@ def terms(text: str) -> list[str]:
 "citeproof_core/values.py": `"""The values that pass between the stages: article -> Claim -> Source -> Excerpt -> Judgement -> Finding."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
-from citeproof_core.causes import PARTIAL
+from citeproof_core.causes import Retry, cause_named
 
 
 class Verdict(StrEnum):
@@ -9384,7 +9584,7 @@ class Source:
     @property
     def was_read(self) -> bool:
         """Like \`readable\`, but it still holds for a stored source, whose text is left out."""
-        return self.complete or self.cause in PARTIAL
+        return self.complete or cause_named(self.cause).has_text
 
     def page_at(self, offset: int) -> int | None:
         """The page's position in the file, from 1."""
@@ -9461,6 +9661,20 @@ class Finding:
     tokens_out: int = 0
     together: tuple[str, ...] = ()  # for a group judged as one, its markers' labels
     sure: bool | None = None  # whether an editor may act on it without looking; None where that was not recorded
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether checking again would be no use while the claim and its sources stay as they are."""
+        return self.verdict is not Verdict.ERROR and cause_named(self.reason).retry is not Retry.SOON
+
+    @property
+    def needs_setup(self) -> bool:
+        """Whether it is an error that every other citation would meet too."""
+        return self.verdict is Verdict.ERROR and cause_named(self.reason).retry is Retry.AFTER_SETUP
+
+    def without_texts(self) -> "Finding":
+        """As it is kept. Its quotes stay, and the sources' whole texts can be read again."""
+        return replace(self, sources=tuple(replace(source, text="", pages=()) for source in self.sources))
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,12 @@
 
 import pytest
 
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
+from citeproof.judges.choice import Embedded
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.pipeline.ledger import Ledger
 from tests.support.commands import serving
 
 # By the claim's opening words. The rest are supported.
@@ -32,7 +35,7 @@ async def test_the_demo_gets_the_verdicts_that_were_planted():
         async with Wiring(Settings.load()) as wiring:
             claims = extract_claims((await wiring.fetcher.get(f"{url}/demo")).body.decode())
             cited = [claim for claim in claims if claim.kind == "citation"]
-            findings = [finding async for finding in wiring.verifier().check_all(cited)]
+            findings = [finding async for finding in wiring.verifier(Recipe(Embedded())).fill(Ledger(claims))]
     assert len(claims) >= 30 and 0 < len(claims) - len(cited) < len(claims) / 10
     found = {(finding.claim.text, finding.verdict) for finding in findings if not finding.together}
     assert found == {

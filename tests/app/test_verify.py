@@ -42,7 +42,8 @@ def test_every_way_to_name_an_article(wiki, site, stage):
         report = json.loads(run("verify", source, "2", "-o", "json", "--wiki", wiki.url, *stage.options).stdout)
         assert (report["article"]["title"], report["article"]["revision"]) == ("Span 1", article.revision)
         assert [(each["verdict"], each["reason"]) for each in report["findings"]] == [
-            ("not_supported", "contradiction")
+            ("not_supported", "contradiction"),  # every use of [2]
+            ("supported", None),
         ]
 
 

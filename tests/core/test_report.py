@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from citeproof_core.reports.talk_page import Report
+from citeproof_core.pipeline.ledger import Ledger
+from citeproof_core.reports.talk_page import TalkPageReport
 from citeproof_core.reports.wikitext import escape, external_link, failed_verification
 from citeproof_core.values import Finding, Passage, Source, Verdict
 from tests.support.fakes import claim
@@ -13,7 +14,7 @@ SOURCES = (Source("https://a.example/x", "text"),)
 FINDINGS = [
     Finding(claim("It is old.", label="1", marker="cite_ref-1"), Verdict.SUPPORTED, sources=SOURCES, judge="local"),
     Finding(
-        claim("It is red.", label="2", marker="cite_ref-a|b_2-0"),
+        claim("It is red.", label="2", marker="cite_ref-a|b_2-0", group=1),
         Verdict.NOT_SUPPORTED,
         "contradiction",
         "It is blue.",
@@ -22,8 +23,16 @@ FINDINGS = [
         sources=SOURCES,
         together=("2", "3"),
     ),
-    Finding(claim("It is low.", label="4"), Verdict.ERROR, "timeout", "Too slow."),
+    Finding(claim("It is low.", label="4", marker="cite_ref-4"), Verdict.ERROR, "timeout", "Too slow."),
 ]
+
+
+def ledger(*unchecked):
+    old, red, low = (finding.claim for finding in FINDINGS)
+    filled = Ledger([old, red, claim("It is red.", label="3", group=1), low, *unchecked])
+    for finding in FINDINGS:
+        filled.add(finding)
+    return filled
 
 
 def say(key, *parameters):
@@ -31,7 +40,8 @@ def say(key, *parameters):
 
 
 def test_wikitext_lists_the_failed_citations_and_links_the_revision():
-    assert Report(FINDINGS, say, "Orm", 77, unchecked=2, templates=True).wikitext().split("\n")[3:] == [
+    waiting = ledger(claim("It is wide."), claim("It is long."))
+    assert TalkPageReport(waiting, say, "Orm", 77, templates=True).wikitext().split("\n")[3:] == [
         "revision [[Special:PermanentLink/77|77]]",
         "",
         '{| class="wikitable sortable"',
@@ -49,7 +59,7 @@ def test_wikitext_lists_the_failed_citations_and_links_the_revision():
 
 
 def test_everything_in_plain_text():
-    blocks = Report(FINDINGS, say, "Orm", everything=True).plain_text().split("\n\n")
+    blocks = TalkPageReport(ledger(), say, "Orm", everything=True).plain_text().split("\n\n")
     assert [block.split("\n")[0] for block in blocks[1:4]] == ["[1] supported", "[2][3] contradiction", "[4] error"]
     assert "quote: It is blue | green" in blocks[2]
 

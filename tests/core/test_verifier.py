@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.pipeline.ledger import Ledger
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.values import Part, Source, Status
@@ -26,10 +27,14 @@ def failing(cause):
     return decide
 
 
+async def checked(verifier, claims):
+    return [finding async for finding in verifier.fill(Ledger(claims))]
+
+
 async def test_one_read_per_source_and_one_call_per_claim_but_a_result_per_marker():
     library, judge = Library(a=f"{OPENED} {COST}"), Oracle(literal)
     claims = [claim(OPENED, "a", marker="x"), claim(OPENED, "a", marker="y"), claim(COST, "a", marker="z")]
-    found = {each.claim.marker: each.verdict async for each in Verifier(library, judge).check_all(claims)}
+    found = {each.claim.marker: each.verdict for each in await checked(Verifier(library, judge), claims)}
     assert found == dict.fromkeys("xyz", "supported")
     assert (library.reads, len(judge.shown)) == (["a"], 2)
 
@@ -37,23 +42,22 @@ async def test_one_read_per_source_and_one_call_per_claim_but_a_result_per_marke
 async def test_a_group_is_judged_singly_and_together():
     claims = [claim(f"{OPENED} {COST}", url, label=url, group=0) for url in "ab"]
     verifier = Verifier(Library(a=OPENED, b=COST), Oracle(literal))
-    found = [(each.together, each.verdict) async for each in verifier.check_all(claims)]
+    found = [(each.together, each.verdict) for each in await checked(verifier, claims)]
     assert sorted(found) == [((), "partial"), ((), "partial"), (("a", "b"), "supported")]
 
 
 async def test_a_group_with_an_unread_source_is_not_flagged():
     claims = [claim(f"{OPENED} {COST}", url, group=0) for url in ("a", "dead")]
     verifier = Verifier(Library(a=OPENED), Oracle(literal))
-    assert [each.verdict async for each in verifier.check_all(claims) if each.together] == ["inconclusive"]
+    assert [each.verdict for each in await checked(verifier, claims) if each.together] == ["inconclusive"]
 
 
 async def test_what_is_known_is_not_asked_again_and_one_supporting_source_settles_its_group():
     first, second = (claim(OPENED, url, label=url, group=0) for url in "ab")
     library, judge = Library(a=OPENED, b=COST), Oracle(literal)
-    known = await Verifier(library, judge).check(first)
-    found = [
-        (each.together, each.verdict) async for each in Verifier(library, judge).check_all([first, second], [known])
-    ]
+    ledger = Ledger([first, second])
+    ledger.add(await Verifier(library, judge).check(ledger.claims[0]))
+    found = [(each.together, each.verdict) async for each in Verifier(library, judge).fill(ledger)]
     assert found == [((), "not_supported"), (("a", "b"), "supported")]
     assert (library.reads, len(judge.shown)) == (["a", "b"], 2)
 
@@ -136,14 +140,14 @@ async def test_closing_the_stream_cancels_the_work_in_flight():
                 raise
             return await super().read(work)
 
-    stream = Verifier(Slow(a=OPENED), Oracle(literal)).check_all([claim(OPENED, "a"), claim(OPENED, "b")])
+    stream = Verifier(Slow(a=OPENED), Oracle(literal)).fill(Ledger([claim(OPENED, "a"), claim(OPENED, "b")]))
     assert (await anext(stream)).verdict == "supported"
     await stream.aclose()
     await asyncio.sleep(0.05)
     assert cancelled == [("b",)]
 
 
-async def test_the_understudy_answers_in_an_outage_and_says_so():
+async def test_the_fallback_judge_answers_in_an_outage_and_says_so():
     first = Oracle(failing("out_of_credit"))
     verifier = Verifier(Library(a=f"{OPENED} {COST}"), FallbackJudge(first, Oracle(literal)))
     for words in (OPENED, COST):
@@ -152,7 +156,7 @@ async def test_the_understudy_answers_in_an_outage_and_says_so():
     assert len(first.shown) == 1
 
 
-async def test_the_understudy_does_not_hide_a_wrong_key():
+async def test_the_fallback_judge_does_not_hide_a_wrong_key():
     judge = FallbackJudge(Oracle(failing("bad_key")), Oracle(literal))
     finding = await Verifier(Library(a=OPENED), judge).check(replace(claim(OPENED, "a"), marker="m"))
     assert (finding.verdict, finding.reason) == ("error", "bad_key")

@@ -1,10 +1,12 @@
 import pytest
 
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
+from citeproof.documents.values import Document
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
-from citeproof.judges.choice import Choice
+from citeproof.judges.choice import configured
 from tests.documents.conftest import chat, stage, tab
 from tests.support.searching import fixture
 
@@ -21,5 +23,5 @@ def finds(stage, tmp_path, monkeypatch):
 
 async def check(claim, document=None):
     async with Wiring(Settings.load()) as wiring:
-        checker = await FactChecks(wiring).checker(Choice(wiring.endpoint), document)
+        checker = await FactChecks(wiring).checker(Recipe(configured(wiring.settings)), document or Document(""))
         return await checker.check(Fact(id="claim-1", claim=claim, type="technical"))

@@ -1,8 +1,10 @@
 """Each search service's contract, against a stand-in; and Wikipedia's, against a real MediaWiki."""
 
 import json
+import os
 import tomllib
 from pathlib import Path
+from unittest import mock
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -21,11 +23,17 @@ HIT = Hit("A & B", URL, "It opened.")
 KEYS = {"tavily": "TAVILY_API_KEY", "serper": "SERPER_API_KEY", "mojeek": "MOJEEK_API_KEY"}
 
 
+def settings_of(variables):
+    with mock.patch.dict(os.environ, variables):
+        settings = Settings.load()
+    return settings.model_copy(update={name.lower(): value for name, value in variables.items()})
+
+
 async def search(web, tmp_path, *names, keyed=True):
     values = {"CITEPROOF_HOME": str(tmp_path), "CITEPROOF_ONLY_HOSTS": "localhost"}
     values |= {f"CITEPROOF_{name.upper()}_URL": f"{web.url}/{name}" for name in names}
     values |= {KEYS[name]: KEY for name in names if keyed and name in KEYS}
-    async with Wiring(Settings(values)) as wiring:
+    async with Wiring(settings_of(values)) as wiring:
         return await FactChecks(wiring).search.web("Orm & bridge")
 
 
@@ -77,15 +85,19 @@ async def test_a_service_is_asked_and_read_and_cached(web, tmp_path, name, reply
     ("name", "reply", "cause"),
     [
         ("tavily", (401, {"detail": {"error": f"Invalid key {KEY}"}}), "bad_key"),
-        ("tavily", (432, {"detail": {"error": "Plan limit"}}), "quota"),
-        ("tavily", (429, {"error": {"code": "cap", "message": "Daily cap", "retry_after_seconds": 4000}}), "quota"),
-        ("tavily", (429, {}, {"retry-after": "600"}), "rate"),
-        ("tavily", "<html>A proxy's page", "down"),
-        ("serper", (400, {"message": "Not enough credits", "statusCode": 400}), "quota"),
+        ("tavily", (432, {"detail": {"error": "Plan limit"}}), "out_of_credit"),
+        (
+            "tavily",
+            (429, {"error": {"code": "cap", "message": "Daily cap", "retry_after_seconds": 4000}}),
+            "out_of_credit",
+        ),
+        ("tavily", (429, {}, {"retry-after": "600"}), "rate_limited"),
+        ("tavily", "<html>A proxy's page", "provider_down"),
+        ("serper", (400, {"message": "Not enough credits", "statusCode": 400}), "out_of_credit"),
         ("serper", (403, {"message": "Unauthorized.", "statusCode": 403}), "bad_key"),
-        ("mojeek", {"response": {"status": "ERROR: Daily Limit Reached"}}, "quota"),
+        ("mojeek", {"response": {"status": "ERROR: Daily Limit Reached"}}, "out_of_credit"),
         ("searxng", (403, "Forbidden"), "bad_key"),
-        ("searxng", {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}, "down"),
+        ("searxng", {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}, "provider_down"),
     ],
 )
 async def test_a_refusal_is_never_an_empty_answer(web, tmp_path, name, reply, cause):
@@ -120,7 +132,7 @@ async def test_the_next_service_is_asked_until_one_has_hits(web, tmp_path):
     ],
 )
 def test_which_services_get_the_claims(values, expected):
-    assert [engine.id for engine in engines_of(Settings(values))] == expected
+    assert [engine.id for engine in engines_of(settings_of(values))] == expected
 
 
 async def test_wikipedia_search_on_a_real_wiki(chat, wiki, monkeypatch):
@@ -163,7 +175,7 @@ async def test_wikipedia_search_on_a_real_wiki(chat, wiki, monkeypatch):
     }.items(),
 )
 def test_9_domains_match_by_whole_labels(address, tier, tmp_path):
-    assert Authority(Settings({"CITEPROOF_HOME": str(tmp_path)})).tier_of(f"https://{address}").name == tier
+    assert Authority(Settings.load(home=str(tmp_path))).tier_of(f"https://{address}").name == tier
 
 
 def test_the_list_has_six_tiers_and_no_domain_twice():
@@ -174,7 +186,7 @@ def test_the_list_has_six_tiers_and_no_domain_twice():
 
 
 def test_users_extend_the_list(tmp_path):
-    own, settings = tmp_path / "authority.toml", Settings({"CITEPROOF_HOME": str(tmp_path)})
+    own, settings = tmp_path / "authority.toml", Settings.load(home=str(tmp_path))
     own.write_text('Official = ["https://www.Town.example/"]\r\nsocial = ["reuters.com"]', encoding="utf-8-sig")
     assert [Authority(settings).tier_of(f"http://{host}/").name for host in ("a.town.example", "reuters.com")] == [
         "official",

@@ -2,12 +2,14 @@ import json
 
 import pytest
 
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
 from citeproof.factcheck.service import FactChecks
-from citeproof.judges.choice import Choice, for_model
+from citeproof.judges.cached import Freshness
+from citeproof.judges.choice import for_model
 from tests.support.fakes import chat_reply
 from tests.support.pdfs import pdf
 
@@ -15,8 +17,8 @@ from tests.support.pdfs import pdf
 async def select(text, cap=50, model=None, **options):
     document = parse(File("a.pdf", text) if isinstance(text, bytes) else File("a.md", text.encode()))
     async with Wiring(Settings.load()) as wiring:
-        choice = for_model(wiring.settings, model) if model else Choice(wiring.endpoint)
-        return await FactChecks(wiring).select(document, choice, cap, **{"with_cited": False} | options)
+        recipe = Recipe(for_model(wiring.settings, model), freshness=Freshness.REUSE)
+        return await FactChecks(wiring).select(document, recipe, cap, **{"with_cited": False} | options)
 
 
 def in_order(selection):

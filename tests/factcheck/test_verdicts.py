@@ -4,13 +4,14 @@ import json
 
 import pytest
 
+from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
 from citeproof.documents.claims import parse
 from citeproof.documents.values import File
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
-from citeproof.judges.choice import Choice
+from citeproof.judges.choice import Embedded
 from tests.factcheck.conftest import BBC, REUTERS, check
 from tests.support.fakes import answer, chat_reply
 from tests.support.web import PROSE, page
@@ -41,7 +42,7 @@ EMBEDDED = {
 async def test_the_embedded_judge_on_2sees_mistakes(finds, model):
     verdicts = {}
     async with Wiring(Settings.load()) as wiring:
-        checker = await FactChecks(wiring).checker(Choice(None))
+        checker = await FactChecks(wiring).checker(Recipe(Embedded()))
         for name, (claim, evidence, _) in EMBEDDED.items():
             finds(claim, (REUTERS, evidence))
             result = await checker.check(Fact(id=name, claim=claim, type="financial"))

@@ -26,7 +26,9 @@ def test_a_translation_has_every_message_with_the_same_parameters(code):
 def test_every_message_is_documented_and_every_cause_has_one():
     english = messages("en")
     assert messages("qqq").keys() == english.keys()
-    assert {key.removeprefix("cause-"): text for key, text in english.items() if key.startswith("cause-")} == CAUSES
+    of_documents = ("no_match", "lookup_failed", "doi_mismatch")
+    wanted = {name: cause.of_source for name, cause in CAUSES.items() if cause.of_source and name not in of_documents}
+    assert {key.removeprefix("cause-"): text for key, text in english.items() if key.startswith("cause-")} == wanted
 
 
 def test_every_message_that_the_code_names_exists():

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from citeproof_gadget.worker.results import Results
 
 from citeproof_core.text.links import proxy_address
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status, Verdict, Work
+from citeproof_gadget.worker.cards import Cards
 from citeproof_gadget.worker.preferences import STORAGE_KEY, Preferences
 from citeproof_gadget.worker.views.evidence import deep_link, marked_claim
 from citeproof_gadget.worker.views.widgets import element, link
@@ -56,8 +56,8 @@ def cited(text, url, marker="m", **details):
 
 
 def test_a_saved_result_follows_its_claim_and_source_not_its_number():
-    before = Results([cited("Old.", "a", label="1"), cited("Low.", "a", "n")], None)
-    for card, verdict in zip(before.citations(), (Verdict.PARTIAL, Verdict.ERROR), strict=True):
+    before = Cards([cited("Old.", "a", label="1"), cited("Low.", "a", "n")], None)
+    for card, verdict in zip(before.checkable(), (Verdict.PARTIAL, Verdict.ERROR), strict=True):
         before.settle(card, Finding(card.claim, verdict, sources=(Source("a", "The whole text."),)))
     claims = [
         cited("Old.", "a", "1", label="7"),
@@ -65,19 +65,9 @@ def test_a_saved_result_follows_its_claim_and_source_not_its_number():
         cited("Older.", "a", "3"),
         cited("Low.", "a"),
     ]
-    after = [card.finding for card in Results(claims, f"junk\n{before.saved()}").citations()]
+    after = [card.finding for card in Cards(claims, f"junk\n{before.saved()}").checkable()]
     assert (after[0].verdict, after[0].claim.label, after[1:]) == ("partial", "7", [None] * 3)
     assert "whole text" not in before.saved()
-
-
-def test_a_contradiction_shows_even_when_a_neighbour_supports():
-    results = Results([cited("Old.", url, url, group=0) for url in "ab"], None)
-    (entry,) = results.entries
-    for card, verdict in (entry.cards[0], Verdict.SUPPORTED), (entry.together, Verdict.SUPPORTED):
-        results.settle(card, Finding(card.claim, verdict))
-    for reason, shown in ("omission", "supported"), ("contradiction", "not_supported"):
-        results.settle(entry.cards[1], Finding(entry.cards[1].claim, Verdict.NOT_SUPPORTED, reason))
-        assert entry.finding.verdict == shown
 
 
 def test_text_stays_text():

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from citeproof import __version__
 from citeproof.cli import check, claims, doctor, factcheck, install, judge, serve, source, sweep
 from citeproof.cli.output import say, use_utf8
+from citeproof.config.version import __version__
 from citeproof_core.ports import Failure
 
 _USAGE = frozenset({"unknown_provider", "no_key", "bad_key", "usage", "bad_address"})

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from citeproof import __version__
 from citeproof.cli import options
 from citeproof.cli.output import say, use_utf8
+from citeproof.config.version import __version__
 from citeproof_core.ports import Failure
 
 app = typer.Typer(

@@ -9,7 +9,7 @@ import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from citeproof import __version__
+from citeproof.config.version import __version__
 from citeproof_core.ports import Failure
 from citeproof_proxy.extract.decoding import encoding_of
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from citeproof import __version__
+from citeproof.config.version import __version__
 from citeproof.judges.choice import Choice, Hosted
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.ports import Judge

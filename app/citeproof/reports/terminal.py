@@ -23,7 +23,7 @@ def of_citations(report: CitationReport) -> Iterator[Text]:
             labels = f"{labels_of(finding)} together" if finding.together else labels_of(finding)
             title = f"{SIGNS[finding.verdict]} {labels} {verdict_name(finding, ENGLISH)}"
             place = str(checked.citation_at[finding.claim.marker].spot)
-            yield from _block(title, _COLOURS.get(finding.verdict, ""), place, _fields(finding))
+            yield from _block(title, _COLOURS.get(finding.verdict, ""), place, _fields(finding), indent=9)
     if report.totals.claims > 1:
         yield Text(counted(report.totals, ENGLISH), "bold")
     yield from (Text(one_line(remark), "dim") for remark in report.remarks())
@@ -33,14 +33,16 @@ def of_facts(report: Report) -> Iterator[Text]:
     for result in report.results:
         place = ", ".join(filter(None, [result.claim_id, result.type, facts.place(result)]))
         colour = _COLOURS.get(facts.TONES[facts.shown(result)], "")
-        yield from _block(facts.heading(result), colour, place, facts.fields(result))
+        yield from _block(facts.heading(result), colour, place, facts.fields(result), indent=10)
     yield Text(facts.summary(report), "bold")
     yield from (Text(one_line(notice), "dim") for notice in report.notices)
 
 
-def _block(title: str, colour: str, place: str, fields: Iterable[tuple[str, str | None]]) -> Iterator[Text]:
+def _block(
+    title: str, colour: str, place: str, fields: Iterable[tuple[str, str | None]], indent: int
+) -> Iterator[Text]:
     yield Text.assemble((one_line(title), f"bold {colour}"), (f"  {place}".rstrip(), "dim"))
-    yield from (Text.assemble((f"  {name + ':':8} ", "dim"), one_line(value)) for name, value in fields if value)
+    yield from (Text.assemble((f"  {name + ':':{indent}}", "dim"), one_line(value)) for name, value in fields if value)
     yield Text()
 
 

@@ -9,11 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from citeproof import __version__
 from citeproof.checks.recipe import for_articles
 from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
 from citeproof.config.validation import problems
+from citeproof.config.version import __version__
 from citeproof.factcheck.service import FactChecks
 from citeproof.judges.choice import Embedded, Hosted
 from citeproof.reports.html.templates import render

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from citeproof import __version__
 from citeproof.checks.wiring import Wiring
 from citeproof.config import gadget_files
 from citeproof.config.settings import Settings
+from citeproof.config.version import __version__
 from citeproof.factcheck.service import FactChecks
 from citeproof.judges.choice import Hosted, configured, embedded
 from citeproof.setup.keys import check_keys

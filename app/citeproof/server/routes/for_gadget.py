@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, JSONResponse, Response
 
-from citeproof import __version__
 from citeproof.checks.wiring import Wiring
 from citeproof.config import gadget_files
 from citeproof.config.gadget_files import PRECOMPILED
+from citeproof.config.version import __version__
 from citeproof.judges.choice import embedded
 from citeproof.setup.runtimes import RuntimeStore
 from citeproof_core.judges.providers.catalogue import LOCAL, Endpoint

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
-from citeproof import __version__
 from citeproof.api import check_claim, noticed, recipe_for
 from citeproof.checks.checked import Checked
 from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring
+from citeproof.config.version import __version__
 from citeproof.judges.choice import for_model
 from citeproof.reports.citations import CitationReport
 from citeproof.reports.json import of_documents, record

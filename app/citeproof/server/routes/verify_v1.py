@@ -10,10 +10,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from citeproof import __version__
 from citeproof.checks.recipe import Recipe
 from citeproof.checks.wiring import Wiring, compute
 from citeproof.config.validation import problems
+from citeproof.config.version import __version__
 from citeproof.reports.vocabulary import wording
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
 from citeproof.server.rationing import RateLimit, client_of
