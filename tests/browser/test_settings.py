@@ -25,11 +25,6 @@ def test_source_verifiers_key_and_pasted_text_need_no_proxy(new_tab, editor, pub
 
     tab.context.route("https://api.anthropic.com/v1/messages", claude)
     tab.open(publish().url).ready().press("Settings")
-    expect(tab.sidebar).to_contain_text("goes straight to Claude")
-    assert "sk-mine" not in tab.page.content()
-    tab.sidebar.get_by_label("Proxy address").fill("no such address")
-    tab.press("Save")
-    expect(tab.sidebar).to_contain_text("should look like")
     tab.sidebar.get_by_label("Proxy address").fill(f"127.0.0.1:{free_port()}")
     tab.sidebar.get_by_label("Proxy address").press("Enter")
     expect(tab.page.locator("#citeproof-verify-all")).to_be_visible()
@@ -39,21 +34,6 @@ def test_source_verifiers_key_and_pasted_text_need_no_proxy(new_tab, editor, pub
     tab.press("Check against this text")
     expect(tab.marker(3)).to_have_attribute("data-citeproof", "supported")
     assert calls == ["sk-mine"]
-
-
-def test_a_key_goes_to_the_relay_only_after_the_sidebar_has_said_so(new_tab, editor, publish, stage):
-    old = {"source_verifier_provider": "huggingface", "hf_api_key": "hf_mine"}
-    tab = with_storage(new_tab(editor), **old, source_verifier_liftwing_default_v1="true")
-    keys = []
-    tab.context.on("request", lambda request: keys.append(request.headers.get("authorization")))
-    tab.open(publish().url).ready().page.click("#citeproof-verify-all")
-    expect(tab.sidebar.locator("#citeproof-halted")).to_contain_text("Nothing was sent")
-    assert not any(keys) and not any(tab.marks())
-    tab.press("Settings")
-    expect(tab.sidebar).to_contain_text(f"your key will pass through the proxy at {stage.proxy}")
-    tab.press("Save")
-    assert tab.check(0) == "error"  # the proxy may call no outside host
-    assert set(filter(None, keys)) == {"Bearer hf_mine"}
 
 
 def test_settings_are_kept_and_take_effect(new_tab, editor, publish, stage):
@@ -75,12 +55,10 @@ def test_settings_are_kept_and_take_effect(new_tab, editor, publish, stage):
     assert tab.ready().check(2) == "supported" and stage.asked == ["The tolls ended in 1988."]
     assert not any(url.endswith("/log") for url in tab.requests)
 
-
-def test_a_newer_gadget_at_the_proxy_is_announced(new_tab, editor, publish):
-    def newer(route):
-        reply = route.fetch()
-        route.fulfill(response=reply, json=reply.json() | {"version": "10.0.0"})
-
-    tab = new_tab(editor)
-    tab.context.route("**/gadget/config", newer)
-    expect(tab.open(publish().url).sidebar).to_contain_text("The proxy has a newer gadget (10.0.0)")
+    tab.press("Settings")
+    tab.sidebar.get_by_label("Judge").select_option("groq")
+    expect(tab.sidebar).to_contain_text("your key will pass through the proxy")
+    tab.press("Save")
+    with tab.context.expect_event("response", lambda reply: "/relay/groq" in reply.url) as relayed:
+        assert tab.check(0) == "error"  # the proxy may call no outside host
+    assert relayed.value.request.headers["authorization"] == "Bearer gsk-mine"

@@ -1,6 +1,7 @@
 """A Chromium that can reach only this machine."""
 
 import os
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -9,6 +10,12 @@ from tests.support.needs import program
 
 _MARKERS = "#mw-content-text :is(sup, span)[id^=cite_ref]"
 _FINISHED = "document.getElementById('citeproof-verify-all')?.textContent === 'Verify all again'"
+_SAVED = """async () => {
+    const names = (await caches.keys()).filter((name) => name.startsWith('citeproof-results'));
+    const stores = await Promise.all(names.map((name) => caches.open(name)));
+    const replies = await Promise.all(stores.map((store) => store.matchAll()));
+    return (await Promise.all(replies.flat().map((reply) => reply.text()))).join();
+}"""
 _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--disable-background-networking",
@@ -91,6 +98,14 @@ class Tab:
     def verdict(self, index):
         self.marker(index).and_(self.page.locator("[data-citeproof]")).wait_for()
         return self.marker(index).get_attribute("data-citeproof")
+
+    def wait_until_saved(self):
+        """Until the browser's cache has a result for each marker that shows one."""
+        shown = len(list(filter(None, self.marks())))
+        deadline = time.monotonic() + 60
+        while self.page.evaluate(_SAVED).count("verdict") < shown:
+            assert time.monotonic() < deadline, "The results were not saved."
+            self.page.wait_for_timeout(50)
 
     def show_instead(self, html):
         """Wikipedia serves Parsoid's markup inside its skin; this MediaWiki serves it only through REST."""
