@@ -31,8 +31,9 @@ def marker_ids(html: str) -> list[str]:
 
 def faults_of(claim: Claim) -> list[str]:
     found = [name for name, pattern in _FAULTS.items() if pattern.search(claim.claim)]
-    is_fragment = claim.language == "en" and re.match(r"(?:and|but|or|which|while|with) ", claim.claim)
-    return found + ["fragment"] * bool(is_fragment) + ["no text"] * (not claim.text)
+    if claim.language == "en" and re.match(r"(?:and|but|or|which|while|with) ", claim.claim):
+        found.append("fragment")
+    return found if claim.text else [*found, "no text"]
 
 
 def report(folder: Path) -> str:

@@ -18,7 +18,7 @@ from citeproof.cli.output import say
 from citeproof.documents.blocks import Block
 from citeproof.documents.claims import parse
 from citeproof.documents.values import Document, File
-from citeproof.factcheck.sentences import by_rules, sentences_of
+from citeproof.factcheck.statements import by_rules, sentences_of
 from citeproof.reports.html.sheet import sheet
 from citeproof.reports.markdown_escaping import markdown_text
 from citeproof.reports.table import line

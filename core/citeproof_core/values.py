@@ -57,8 +57,8 @@ class Work:
 class Claim:
     """What one citation marker vouches for.
 
-    `text` is what the source must back. `claim` is the same statement made to stand alone: the words it adds say what
-    `text` is about, and are never required of the source.
+    `text` is what the source must back. `claim` is the page's own sentences around it, or a cell's value after its
+    labels. Its other words say what `text` is about, and are never required of the source.
     """
 
     claim: str
@@ -71,15 +71,18 @@ class Claim:
     group: int | None = None  # shared by adjacent citation markers: the position of the first among all markers
     title: str = ""  # of the article: its subject
     section: str = ""
-    context: str = ""  # the words before the claim
+    context: str = ""  # the lead-in, the speaker and the sentence before
     language: str = ""
     items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in `text`
+    offset: int | None = None  # of the covered words in `claim`
 
     @property
     def covered(self) -> tuple[int, int]:
-        """Where `text` stands in `claim`; all of it, if those words are not there in one piece."""
-        start = self.claim.rfind(self.text)
-        return (start, start + len(self.text)) if start >= 0 else (0, len(self.claim))
+        """Where `text` stands in `claim`. A row's values stand between their headers, so they reach to its end."""
+        start = self.claim.rfind(self.text) if self.offset is None else self.offset
+        if start >= 0 and self.claim.startswith(self.text, start):
+            return start, start + len(self.text)
+        return max(0, start), len(self.claim)
 
     @property
     def urls(self) -> tuple[str, ...]:

@@ -3807,28 +3807,173 @@ __all__: list[str] = []
 `,
 "citeproof_core/article/__init__.py": `"""Reads a MediaWiki article's HTML, legacy or Parsoid, into one claim per citation marker."""
 `,
-"citeproof_core/article/claims.py": `"""One claim per citation marker, in reading order."""
+"citeproof_core/article/cells.py": `"""What a marker in a table covers: its cell, its rows, its column or the whole table, each with its labels."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from itertools import takewhile
 
-from citeproof_core.article import markup
-from citeproof_core.article.dom import Document, Node
-from citeproof_core.article.flow import Line, read_lines
-from citeproof_core.article.footnotes import Footnotes, label_of
-from citeproof_core.article.pages import tag_pages
-from citeproof_core.article.segments import Segment, segments
-from citeproof_core.article.setting import Settings
-from citeproof_core.article.standalone import Subject, complete_fragment, resolve_pronoun
-from citeproof_core.text.language import guess_language
-from citeproof_core.text.sentences import Span, sentence_spans
+from citeproof_core.article.grid import Grid, labelled
+from citeproof_core.article.lead_ins import is_source_label
+from citeproof_core.article.lines import Cell, Table
 from citeproof_core.values import Claim
 
-Scope = Literal["paragraph", "sentence"]
-_CONTEXT = 400
+
+class TableClaims:
+    def __init__(self, table: Table, subject: str) -> None:
+        self._grid = grid = Grid(table)
+        heading = table.lines[0].section.rpartition(" > ")[2]
+        self._labels = [subject] if table.is_infobox else [subject, grid.caption or heading]
+
+    def of_cell(self, cell: Cell, own: Claim) -> Claim:
+        """\`own\` holds the marker's words in the cell, if it has any."""
+        grid = self._grid
+        rows = grid.rows_of(cell)
+        top = rows[0]
+        if self._is_source_row(top):
+            items = self._stated(self._rows_beside(top))
+        elif grid.is_header_row(top) and cell.text and len(grid.rows[top]) == 1:
+            if items := self._under_band(cell):
+                return self.listing(items, cell.text)
+        elif grid.is_header_row(top) and cell.text and not grid.is_infobox:
+            items = self._under_header(cell)
+        elif not own.text or (grid.is_infobox and len(grid.rows[top]) == 2 and grid.rows[top][0] is cell):
+            return self._of_rows(cell, own.text)
+        else:
+            values = list(dict.fromkeys(labelled(grid.labels(cell, y), own.claim) for y in rows))
+            items = values if len(values) > 1 and not own.items else []
+        return self.listing(items) if items else self._of_value(cell, own)
+
+    def uncited_rows(self) -> list[str]:
+        return self._stated(range(len(self._grid.rows)))
+
+    def listing(self, items: Sequence[str], band: str = "") -> Claim:
+        text = "\\n".join(items)
+        labels = labelled([*self._labels, band], "").strip()
+        claim = f"{labels}\\n{text}" if labels else text
+        return Claim(claim, text, items=tuple(items), offset=len(claim) - len(text))
+
+    def _of_value(self, cell: Cell, own: Claim) -> Claim:
+        top = self._grid.rows_of(cell)[0]
+        if not own.text:
+            words = self._grid.band(top) or self._grid.caption
+            own = Claim(words, words)
+        claim = labelled([*self._labels, *self._grid.labels(cell, top)], own.claim)
+        return replace(own, claim=claim, offset=len(claim) - len(own.claim) + own.covered[0])
+
+    def _of_rows(self, cell: Cell, label: str) -> Claim:
+        """A marker with a cell to itself, or on an infobox's label, covers each row that the cell spans."""
+        grid = self._grid
+        values = {y: [each for each in self._values(y) if each is not cell] for y in grid.rows_of(cell)}
+        statements = {y: self._statement(cells, y) for y, cells in values.items() if cells}
+        if not statements:
+            return self._of_value(cell, Claim(label, label))
+        if len(set(statements.values())) > 1:
+            rows = (labelled([grid.band(y), label], statement) for y, statement in statements.items())
+            return self.listing(list(dict.fromkeys(rows)))
+        y, statement = next(iter(statements.items()))
+        band = grid.band(y) if not grid.is_infobox or label.startswith("•") else ""
+        claim = labelled([*self._labels, band, label.strip("• ")], statement)
+        text = f"{label} {'; '.join(each.text for each in values[y])}".strip("• ")
+        return Claim(claim, text, offset=len(claim) - len(statement))
+
+    def _under_band(self, band: Cell) -> list[str]:
+        grid = self._grid
+        top = grid.rows_of(band)[0]
+        if grid.is_infobox and not top:  # the subject's name
+            return []
+        rows = takewhile(lambda y: grid.bands[y] is band, range(top + 1, len(grid.rows)))
+        if grid.is_infobox:  # a later row with no label is a picture or a footer
+            return self._stated((y for y in rows if y == top + 1 or len(grid.rows[y]) > 1), band)
+        return self._stated(rows, band)
+
+    def _under_header(self, header: Cell) -> list[str]:
+        grid = self._grid
+        if is_source_label(header.text):
+            return self.uncited_rows()
+        found = []
+        for y in filter(self._is_uncited_row, range(len(grid.rows))):
+            column = [cell for cell in self._values(y) if header in grid.headers(cell, y) and not cell.is_cited]
+            if column:
+                keys = grid.keys(y)
+                cells = [cell for cell in self._values(y) if cell in keys or cell in column]
+                found.append(labelled([grid.band(y)], self._statement(cells, y)))
+        return found
+
+    def _rows_beside(self, y: int) -> range:
+        """The rows above a "Source" row, up to the one before. At the top of its table, the rows below."""
+        end = y
+        while end and self._is_source_row(end - 1):
+            end -= 1
+        start = end
+        while start and not self._is_source_row(start - 1):
+            start -= 1
+        has_values = any(not self._grid.is_header_row(above) for above in range(start, end))
+        if has_values and self._grid.is_infobox:  # which has many subjects
+            start = next(above for above in range(start, end + 1) if self._grid.bands[above] is self._grid.bands[end])
+        return range(start, end) if has_values else range(y + 1, len(self._grid.rows))
+
+    def _stated(self, rows: Iterable[int], band: Cell | None = None) -> list[str]:
+        """Each row's values, less those that a citation of their own, of their column or of another band covers."""
+        grid, found = self._grid, []
+        for y in filter(self._is_uncited_row, rows):
+            above = grid.bands[y]
+            if above and above is not band and above.is_cited:
+                continue
+            keys, values = grid.keys(y), self._values(y)
+            cited = [cell for cell in values if any(each.is_cited for each in (cell, *grid.headers(cell, y)))]
+            if grid.is_infobox and cited:
+                continue
+            kept = [cell for cell in values if cell in keys or cell not in cited]
+            if kept and (not cited or any(cell not in keys for cell in kept)):
+                found.append(labelled([] if above is band else [grid.band(y)], self._statement(kept, y)))
+        return found
+
+    def _is_uncited_row(self, y: int) -> bool:
+        has_own_source = any(cell.is_cited and self._is_source_cell(cell, y) for cell in self._grid.rows[y])
+        return not (self._grid.is_header_row(y) or self._is_source_row(y) or has_own_source)
+
+    def _is_source_cell(self, cell: Cell, y: int) -> bool:
+        return not cell.text or is_source_label(self._grid.header(cell, y))
+
+    def _is_source_row(self, y: int) -> bool:
+        """ "Source: [1]", or a marker with a row to itself."""
+        filled = self._grid.filled(y)
+        if not filled:
+            return True
+        is_labelled = is_source_label(filled[0].text) and len(filled) <= 2
+        if len(filled) == 2 and not filled[0].text.endswith((":", "：")):  # a river has a source too
+            return False
+        return is_labelled
+
+    def _values(self, y: int) -> list[Cell]:
+        return [cell for cell in self._grid.filled(y) if not is_source_label(self._grid.header(cell, y))]
+
+    def _statement(self, cells: Sequence[Cell], y: int) -> str:
+        headers = [self._grid.header(cell, y) for cell in cells]
+        if len(cells) == 2 and cells[0].is_header and not any(headers):
+            return labelled([re.sub(r"^[•\\-–— ]+", "", cells[0].text)], cells[1].text)
+        pairs = zip(headers, cells, strict=True)
+        return "; ".join(f"{header}: {cell.text}" if header else cell.text for header, cell in pairs)
+`,
+"citeproof_core/article/claims.py": `"""One claim per citation marker of a wiki's page, in reading order."""
+
+import re
+from dataclasses import replace
+
+from citeproof_core.article import markup
+from citeproof_core.article.coverage import coverage
+from citeproof_core.article.dom import Document
+from citeproof_core.article.footnotes import Footnotes, label_of
+from citeproof_core.article.html_lines import PageLines
+from citeproof_core.article.lines import Scope
+from citeproof_core.article.pages import tag_pages
+from citeproof_core.text.language import guess_language
+from citeproof_core.text.plain import tidy
+from citeproof_core.values import Claim
+
+__all__ = ["Scope", "extract_claims"]
 
 
 def extract_claims(
@@ -3839,90 +3984,47 @@ def extract_claims(
     \`with_tags\` adds, after the markers, a claim for the sentence of each "citation needed" tag that has an id.
     """
     document = Document(html)
-    lines = read_lines(document)
-    paragraphs = [line.text for line in lines if line.block.tag == "p" and not line.block.closest("table")]
-    prose = " ".join(paragraphs)
-    title = title or _title(document)
-    language = language or _language(document) or guess_language(prose) or "en"
-    subject = Subject.of(title, language, next((text for text in paragraphs if len(text) > 40), ""), prose)
     footnotes = Footnotes(document.ids)
+    page = PageLines(document, footnotes, scope)
+    title = title or _title(document)
+    language = language or _language(document) or _guessed_language(page)
     claims: list[Claim] = []
     tagged: list[Claim] = []
-
-    def scope_of(segment: Segment) -> Scope:
-        return scope if any(stop.marker for stop in segment.stops) else "sentence"
-
-    for covered in read_covered(lines, subject, lambda marker: footnotes.of(marker).is_note, scope_of):
-        for tag in (stop.tag for stop in covered.segment.stops if stop.tag and stop.tag.get("id") and with_tags):
-            named = replace(covered.claim, marker=tag.get("id"), label=markup.tidy(tag.raw_text()).strip("[] "))
-            tagged.append(replace(named, kind="uncited", title=title, language=language))
-        markers = [(stop.marker, stop.pages) for stop in covered.segment.stops if stop.marker]
-        cited = [len(claims) + index for index, (marker, _) in enumerate(markers) if not footnotes.of(marker).is_note]
-        for marker, page_tag in markers:
-            footnote, pages = footnotes.of(marker), tag_pages(page_tag)
+    for segment, covered in coverage(page.lines, subject=re.sub(r"\\s*\\([^()]*\\)$", "", title)):
+        claim = replace(covered, title=title, language=language)
+        markers = [marker for marker in segment.markers if marker.kind != "uncited"]
+        cited = [len(claims) + at for at, marker in enumerate(markers) if marker.kind == "citation"]
+        for marker in markers:
+            node = page.elements[marker]
+            footnote, pages = footnotes.of(node), tag_pages(page.page_tags.get(marker, ""))
             claims.append(
                 replace(
-                    covered.claim,
-                    marker=marker.get("id") or None,
-                    label=label_of(marker),
-                    kind="note" if footnote.is_note else "citation",
+                    claim,
+                    marker=node.get("id") or None,
+                    label=label_of(node),
+                    kind=marker.kind,
                     citation=footnote.text,
                     works=tuple(replace(work, pages=pages or work.pages) for work in footnote.works),
-                    group=cited[0] if len(cited) > 1 and not footnote.is_note else None,
-                    title=title,
-                    language=language,
+                    group=cited[0] if len(cited) > 1 and marker.kind == "citation" else None,
                 )
             )
+        for tag in (page.elements[marker] for marker in segment.markers if marker.kind == "uncited"):
+            if with_tags and tag.get("id"):
+                label = tidy(tag.raw_text()).strip("[] ")
+                tagged.append(replace(claim, marker=tag.get("id"), label=label, kind="uncited"))
     return claims + tagged
 
 
-class Covered(NamedTuple):
-    """The words that a run of markers vouches for. \`claim\` has only what the words themselves tell."""
-
-    line: Line
-    segment: Segment
-    claim: Claim
-
-
-def read_covered(
-    lines: list[Line], subject: Subject, is_note: Callable[[Node], bool], scope_of: Callable[[Segment], Scope]
-) -> Iterator[Covered]:
-    settings = Settings(subject, lines)
-    for line in (line for line in lines if line.stops):
-        spans = sentence_spans(line.text)
-        for segment in segments(line, is_note):
-            if scope_of(segment) == "sentence":
-                segment.start = max(segment.start, _last_sentence_start(line, segment, spans))
-            text, claim = settings.claim(line, *_prose(line, segment, spans, subject))
-            context = markup.tidy(line.text[max(0, segment.start - _CONTEXT) : segment.start])
-            yield Covered(line, segment, Claim(claim, text, section=line.section, context=context))
-
-
-def _prose(line: Line, segment: Segment, spans: list[Span], subject: Subject) -> tuple[str, str]:
-    """The segment's words, and the same made to stand alone."""
-    text = markup.tidy(line.text[segment.start : segment.end]).rstrip("(（ ")
-    if not markup.has_words(text):
-        return "", ""
-    at = max(0, bisect_right(spans, segment.start, key=lambda span: span[0]) - 1)
-    earlier = [markup.tidy(line.text[start:end]) for start, end in spans[max(0, at - 6) : at]]
-    opening = markup.tidy(line.text[spans[at][0] : min(segment.start, spans[at][0] + 2 * _CONTEXT)])
-    if markup.has_words(opening):
-        return text, complete_fragment(text, opening, earlier, subject, tagged=segment.after_tag)
-    return text, text if line.block.closest("blockquote") else resolve_pronoun(text, earlier, subject)
-
-
-def _last_sentence_start(line: Line, segment: Segment, spans: list[Span]) -> int:
-    at = bisect_right(spans, segment.end - 1, key=lambda span: span[0]) - 1
-    while at > 0 and not markup.has_words(line.text[spans[at][0] : segment.end]):
-        at -= 1
-    return spans[at][0] if at >= 0 else 0
+def _guessed_language(page: PageLines) -> str:
+    paragraphs = (line.text for line, block in page.blocks.items() if block.tag == "p" and not line.closest("table"))
+    return guess_language(" ".join(paragraphs)) or "en"
 
 
 def _title(document: Document) -> str:
     if heading := document.ids.get("firstHeading"):
         return markup.visible_text(heading)
     node = next((node for node in document.nodes if node.tag == "title"), None)
-    title = markup.tidy(re.sub(r"<\/?\\w+[^<>]*>", "", node.raw_text())) if node else ""
+    title = tidy(re.sub(r"<\/?\\w+[^<>]*>", "", node.raw_text())) if node else ""
     title = re.sub(
         r" [-–—] (?:\\w*Wiki\\w*|Википедия|ויקיפדיה|ويكيبيديا|维基百科|維基百科|위키백과)(?:[,，،].*)?$", "", title
     )
@@ -3934,6 +4036,192 @@ def _language(document: Document) -> str:
     holders = [node for node in document.nodes if "lang" in node.attrs]
     content = [node for node in holders if node.classes & {"mw-parser-output", "mw-content-ltr", "mw-content-rtl"}]
     return next((node.get("lang") for node in (*content, *(n for n in holders if n.tag in ("body", "html")))), "")
+`,
+"citeproof_core/article/context.py": `"""What a reader needs beside a claim's own sentences: its lead-in, its speaker and the sentence before."""
+
+from collections.abc import Sequence
+
+from citeproof_core.article import lead_ins
+from citeproof_core.article.lines import Container, Line, joined
+from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.text.sentences import Span
+
+_LONGEST = 600  # characters of the sentence before
+
+
+class Contexts:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._paragraph_before: dict[Line, Line] = {}
+        latest: dict[Container | None, Line] = {}
+        for line in lines:
+            if line.role == "prose" and has_words(line.text):
+                before = latest.get(line.container)
+                if before and before.section == line.section:
+                    self._paragraph_before[line] = before
+                latest[line.container] = line
+
+    def of(self, line: Line, before: Span = (0, 0)) -> str:
+        """\`before\` is the previous sentence, if the line has one."""
+        pieces = [piece for container in reversed(list(line.containers())) for piece in _introduction(container)]
+        start, end = before
+        if start < end:
+            pieces.append(tidy(line.text[max(start, end - _LONGEST) : end]))
+        elif paragraph := self._paragraph_before.get(line):
+            pieces.append(lead_ins.last_sentence(paragraph))
+        return " ".join(dict.fromkeys(filter(None, pieces)))
+
+
+def _introduction(container: Container) -> list[str]:
+    pieces = []
+    above = lead_ins.line_above(container)
+    if above and above.role != "heading" and (container.kind != "table" or lead_ins.introduces(above, container)):
+        pieces.append(lead_ins.last_sentence(above))
+    if container.kind == "quotation":
+        pieces.append(joined(lead_ins.credit_of(container)))
+    return pieces
+`,
+"citeproof_core/article/coverage.py": `"""What each marker covers. The page is quoted, never rewritten: only a table's values are given labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citeproof_core.article import lead_ins
+from citeproof_core.article.cells import TableClaims
+from citeproof_core.article.context import Contexts
+from citeproof_core.article.lines import Cell, Container, Line, Table, joined
+from citeproof_core.article.segments import COLONS, Segment, segments
+from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.values import Claim
+
+_NO_CLAIM = Claim("", "")
+_QUOTES = tuple('"“„«‘「『')
+
+
+def coverage(lines: Sequence[Line], subject: str = "") -> Iterator[tuple[Segment, Claim]]:
+    """Each run of adjacent markers, with what the words alone tell of its claim. \`subject\` labels table cells."""
+    rules = _Rules(lines, subject)
+    for line in lines:
+        if line.markers:
+            for segment in segments(line):
+                yield segment, replace(rules.claim_of(segment), section=line.section)
+
+
+class _Rules:
+    def __init__(self, lines: Sequence[Line], subject: str) -> None:
+        self._subject = subject
+        self._contexts = Contexts(lines)
+        self._tables: dict[Table, TableClaims] = {}
+
+    def claim_of(self, segment: Segment) -> Claim:
+        line = segment.line
+        if lead_ins.is_credit(line) and (quotation := lead_ins.quotation_of(line)):
+            return self._of_credit(line, quotation)
+        cell = line.closest("cell")
+        if isinstance(cell, Cell) and isinstance(cell.parent, Table) and not line.closest("quotation"):
+            claim = self._table(cell.parent).of_cell(cell, self._own_in_cell(segment, cell))
+            return replace(claim, context=self._contexts.of(line, segment.before))
+        if not has_words(line.text) or lead_ins.is_source_label(tidy(line.text)):
+            return self._of_source_line(line)
+        claim = self._of_lead_in(segment) or _of_prose(segment)
+        return replace(claim, context=self._contexts.of(line, segment.before))
+
+    def _of_credit(self, credit: Line, quotation: list[Line]) -> Claim:
+        text = "\\n".join(tidy(line.text).rstrip(" —–―") for line in quotation if has_words(line.text))
+        context, speaker = self._contexts.of(quotation[0]), tidy(credit.text)
+        return Claim(text, text, context=context if speaker in context else f"{context} {speaker}".strip())
+
+    def _of_lead_in(self, segment: Segment) -> Claim | None:
+        """A citation in the sentence that introduces a list, a quotation or a table covers what is uncited there."""
+        line = segment.line
+        if not segment.text or not segment.is_last_cited or has_words(line.text[segment.last :]):
+            return None
+        is_at_end = not has_words(line.text[segment.end :])
+        if not (is_at_end or line.role == "caption" or line.text.rstrip().endswith(COLONS)):
+            return None
+        container = _introduced_by(line)
+        items = self._uncited_items(container) if container else _quoted_below(line)
+        if not items:
+            return None
+        lead_in = replace(segment, end=len(line.text)).quoted()
+        listed = "".join(f"\\n{item}" for item in items)
+        return replace(lead_in, claim=lead_in.claim + listed, text=lead_in.text + listed, items=tuple(items))
+
+    def _of_source_line(self, line: Line) -> Claim:
+        """A marker with a line to itself, or after "Source:", covers what is uncited above it, or else below it."""
+        for container in (lead_ins.container_above(line), _introduced_by(line), lead_ins.container_below(line)):
+            if container and (items := self._uncited_items(container)):
+                if isinstance(container, Table):
+                    claim = self._table(container).listing(items)
+                else:
+                    claim = Claim("\\n".join(items), "\\n".join(items), items=tuple(items))
+                return replace(claim, context=self._contexts.of(container.lines[0]))
+        above = line.previous
+        if above is None or (has_words(line.text) and above.role == "heading"):
+            return Claim(tidy(line.text), tidy(line.text)) if has_words(line.text) else _NO_CLAIM
+        text = _uncited_end(above) or tidy(above.text)
+        return Claim(text, text, context=self._contexts.of(above))
+
+    def _own_in_cell(self, segment: Segment, cell: Cell) -> Claim:
+        """The marker's words in its cell. Only in a cell of prose do they run on to the end of their sentence."""
+        if not segment.text:
+            text = _uncited_above(segment.line, cell) or tidy(segment.line.text).lstrip(".,;: ")
+            return Claim(text, text)
+        is_prose = segment.line.text.endswith((".", "。"), 0, segment.last)
+        return self._of_lead_in(segment) or (segment if is_prose else replace(segment, last=segment.end)).quoted()
+
+    def _uncited_items(self, container: Container) -> list[str]:
+        if isinstance(container, Table):
+            return [] if container.is_infobox else self._table(container).uncited_rows()
+        return [tidy(line.text) for line in lead_ins.uncited_lines(container)]
+
+    def _table(self, table: Table) -> TableClaims:
+        if table not in self._tables:
+            self._tables[table] = TableClaims(table, self._subject)
+        return self._tables[table]
+
+
+def _of_prose(segment: Segment) -> Claim:
+    if segment.text:
+        return segment.quoted()
+    text = tidy(segment.line.text).lstrip(".,;: ")  # the marker opens its line
+    return Claim(text, text)
+
+
+def _introduced_by(line: Line) -> Container | None:
+    if line.role == "caption":
+        beside = (line.container, lead_ins.container_below(line), lead_ins.container_above(line))
+        return next((each for each in beside if isinstance(each, Table)), None)
+    below = lead_ins.container_below(line)
+    if below is None or not lead_ins.introduces(line, below):
+        return None
+    has_cited_caption = below.lines[0].role == "caption" and below.lines[0].is_cited
+    return None if has_cited_caption else below
+
+
+def _quoted_below(line: Line) -> list[str]:
+    """A quotation that is set as a plain paragraph."""
+    below = line.next
+    if below is None or below.is_cited or below.role != "prose" or not line.text.rstrip().endswith(COLONS):
+        return []
+    return [tidy(below.text)] if below.container is line.container and below.text.startswith(_QUOTES) else []
+
+
+def _uncited_end(line: Line) -> str:
+    """The words after a line's last marker."""
+    text = tidy(line.text[line.markers[-1].offset :] if line.markers else line.text).lstrip(".,;: ")
+    return text if has_words(text) else ""
+
+
+def _uncited_above(line: Line, cell: Cell) -> str:
+    """The lines of a cell above this one, back to the last that has a marker."""
+    found: list[Line] = []
+    above = line.previous
+    while above and cell in above.containers() and not above.markers:
+        found.append(above)
+        above = above.previous
+    if above is None or cell not in above.containers():
+        return joined(found[::-1])
+    return f"{_uncited_end(above)} {joined(found[::-1])}".strip() or tidy(above.text)
 `,
 "citeproof_core/article/dom.py": `"""A small HTML tree, built with the standard library's parser."""
 
@@ -4026,7 +4314,8 @@ class Document(HTMLParser):
                 if self._open[depth].tag in siblings:
                     self._close_from(depth)
                     break
-        if len(self._open) > _DEEPEST + 4 * (tag not in BLOCKS):  # a marker's few inner elements still fit
+        deepest = _DEEPEST if tag in BLOCKS else _DEEPEST + 4  # a marker's few inner elements still fit
+        if len(self._open) > deepest:
             self._close_from(_DEEPEST)
         node = Node(tag, {name: value or "" for name, value in attrs if name != "data-mw"}, self._open[-1])
         self._open[-1].children.append(node)
@@ -4051,217 +4340,6 @@ class Document(HTMLParser):
         while len(self._open) > depth:
             self._open_tags[self._open.pop().tag] -= 1
 `,
-"citeproof_core/article/english.py": `"""Just enough English grammar to find a sentence's subject and verb. When in doubt it finds nothing."""
-
-import re
-from dataclasses import dataclass
-
-_AUXILIARIES = frozenset("is are was were has have had will would can could may might must should does do did".split())
-_VERBS = _AUXILIARIES | frozenset(
-    """became began bore bought broke brought built came caught chose cost drew drove fell felt flew fought found
-    gave got grew held hit kept knew laid lay led left lost made meant met paid put ran rose said sang sank sat
-    saw sent set shot sold spent spoke stood struck swam taught thought threw told took underwent went withdrew
-    won wore wrote allows appears becomes begins carries comes comprises connects consists contains continues
-    covers crosses depends describes employs exists follows gives goes holds includes include involves lies
-    lives makes means occurs operates owns produces provides reaches receives refers remains remain represents
-    requires retains runs says serves shows sits spans stands suggests takes tends weighs works writes argues
-    believes""".split()
-)
-_ADVERB = re.compile(
-    r"\\w{3,}ly|also|later|then|now|still|soon|often|never|once|first|again|not|since|thus|today|always"
-)
-_INTRODUCTION = re.compile(
-    r"(?:In|On|At|By|As|After|Before|During|Since|From|For|With|Under|Until|Between|Following|According|Although|While"
-    r"|When|Despite|Because|Throughout|Unlike|Like|However|Today|Later|Meanwhile|Thus|Though|Among|Due|Upon|If|Over"
-    r"|Around|Through|To|Within|Prior|[A-Z][a-z]+(?:ly|ing|ed))\\b(?:[^,]|,(?= ?\\d)){0,150}, "
-    r"|(?:In|By|Since|From|Until) (?:[A-Z][a-z]+ )?\\d{4} (?![-–]|and|to)"
-)
-_BEFORE_ADJECTIVE = frozenset(
-    "the a an of its his her their most more in by and or with for to from this these".split()
-)
-PREPOSITIONS = frozenset("in on at by to from for with as after before during until between into over under of".split())
-_CLAUSE_WORDS = frozenset("who which that whose where when while because although".split())
-_LONGEST_SUBJECT = 12
-
-
-@dataclass(frozen=True)
-class Clause:
-    subject: str
-    verb: str  # with its auxiliaries and adverbs
-    rest: str
-
-
-def clause_of(sentence: str) -> Clause | None:
-    for _ in range(2):
-        if introduction := _INTRODUCTION.match(sentence):
-            sentence = sentence[introduction.end() :]
-    for _ in range(2):
-        sentence = re.sub(r"\\s*\\([^()]*\\)", "", sentence)
-    words = re.sub(r"^([^,]{1,80}), [^,]{1,150}, (?=(\\w+))", _without_aside, sentence).split()
-    if words and words[0].lower() in _CLAUSE_WORDS:
-        return None
-    for index, word in enumerate(words[1 : _LONGEST_SUBJECT + 1], 1):
-        if word in _CLAUSE_WORDS or words[index - 1].endswith((",", ";", ":")):
-            return None
-        is_participle = word not in _AUXILIARIES and words[index + 1 : index + 2] == ["by"]
-        if is_verb(word) and words[index - 1].lower() not in _BEFORE_ADJECTIVE and not is_participle:
-            start, end = index, index + 1
-            while (
-                start > 1 and _ADVERB.fullmatch(words[start - 1]) and words[start - 2].lower() not in _BEFORE_ADJECTIVE
-            ):
-                start -= 1
-            while word in _AUXILIARIES and end < len(words) and _continues_verb(words[end]):
-                end += 1
-            return Clause(" ".join(words[:start]), " ".join(words[start:end]).rstrip(",;:."), " ".join(words[end:]))
-    return None
-
-
-def is_verb(word: str) -> bool:
-    word = word.rstrip(",;:.")
-    return word in _VERBS or (
-        bool(re.fullmatch(r"(?:(?:co|re)-)?[a-z]{2,}[^e]ed|died|used|agreed", word)) and word != "hundred"
-    )
-
-
-def starts_with_verb(text: str) -> bool:
-    words = [word for word in text.split()[:3] if not _ADVERB.fullmatch(word)]
-    return bool(words) and is_verb(words[0])
-
-
-def _continues_verb(word: str) -> bool:
-    return is_verb(word) or word in ("be", "been", "born", "known", "given", "written") or bool(_ADVERB.fullmatch(word))
-
-
-def _without_aside(found: re.Match[str]) -> str:
-    """ "The bridge, a steel arch, opened" without the words between the commas."""
-    return f"{found[1]} " if is_verb(found[2]) and not any(map(is_verb, found[1].split())) else found[0]
-`,
-"citeproof_core/article/flow.py": `"""Walks the page in reading order and cuts it into lines: paragraphs, list items, cells, captions, headings."""
-
-import re
-from dataclasses import dataclass, field, replace
-
-from citeproof_core.article import markup
-from citeproof_core.article.dom import BLOCKS, Document, Node
-
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
-_ATTRIBUTIONS = frozenset({"templatequotecite", "quotebox-cite", "citation-auteur", "mw-quote-author"})
-
-
-@dataclass(eq=False)
-class Stop:
-    """A place in a line where something stands between the words: a marker, or else a "citation needed" tag."""
-
-    offset: int
-    marker: Node | None
-    pages: str = ""  # the text of the {{rp}} after the marker
-    tag: Node | None = None
-
-
-@dataclass(eq=False)
-class Line:
-    block: Node
-    section: str
-    previous: "Line | None"
-    text: str = ""
-    stops: list[Stop] = field(default_factory=list)
-    is_formula: bool = False
-
-
-def read_lines(document: Document) -> list[Line]:
-    return _Reader(document).lines
-
-
-def is_attribution(node: Node) -> bool:
-    is_cite = node.tag in ("cite", "footer") and "citation" not in node.classes and node.closest("blockquote")
-    return bool(node.classes & _ATTRIBUTIONS or is_cite)
-
-
-class _Reader:
-    def __init__(self, document: Document) -> None:
-        self.lines: list[Line] = []
-        self._markers = {node for node in document.nodes if markup.is_marker(node)}
-        self._around_markers = {node for marker in self._markers for node in marker.ancestors()}
-        self._headings: dict[str, str] = {}
-        self._pieces: list[str] = []
-        self._stops: list[Stop] = []
-        self._length = 0
-        self._formula_length = 0
-        self._walk(document.root, document.root)
-        self._finish(document.root)
-
-    def _walk(self, parent: Node, block: Node) -> None:
-        for node in parent.children:
-            if isinstance(node, str):
-                self._write(node)
-            elif node in self._markers:
-                self._stop_at(node)
-            elif node not in self._around_markers and self._read_whole(node):
-                continue
-            elif node.tag == "p" and block.tag == "blockquote":  # one quotation, however many paragraphs
-                self._write(" ")
-                self._walk(node, block)
-                self._write(" ")
-            elif node.tag in BLOCKS or is_attribution(node):
-                self._finish(block)
-                self._walk(node, node)
-                self._finish(node)
-                if node.tag in _HEADINGS:
-                    self._headings = {tag: text for tag, text in self._headings.items() if tag < node.tag}
-                    self._headings[node.tag] = markup.visible_text(node)
-            else:
-                self._walk(node, block)
-
-    def _stop_at(self, marker: Node) -> None:
-        # Unclosed tags can put one marker inside another.
-        inner = [node for node in marker.descendants() if node.get("id").startswith("cite_ref")]
-        self._stops += [Stop(self._length, node) for node in (marker, *inner)]
-
-    def _read_whole(self, node: Node) -> bool:
-        """Deal with an element whose children need no walk, if this is one."""
-        if markup.is_page_tag(node):
-            if self._stops and not self._stops[-1].pages:
-                self._stops[-1].pages = markup.tidy(node.raw_text()).strip(" ,")
-        elif markup.is_citation_needed(node):
-            self._stops.append(Stop(self._length, None, tag=node))
-        elif not markup.is_silent(node):
-            text = markup.inline_text(node, self._pieces[-1] if self._pieces else "")
-            if text is None:
-                return False
-            if node.tag == "math" or "mwe-math-element" in node.classes:
-                self._formula_length += len(text)
-            self._write(f" {text} " if node.tag in BLOCKS else text)
-        return True
-
-    def _write(self, text: str) -> None:
-        text = re.sub(r"\\s+", " ", text)
-        if not self._pieces or self._pieces[-1].endswith(" "):
-            text = text.lstrip()
-        if text:
-            self._pieces.append(text)
-            self._length += len(text)
-
-    def _finish(self, block: Node) -> None:
-        if self._pieces or self._stops:
-            previous = self.lines[-1] if self.lines else None
-            line = Line(block, " > ".join(self._headings.values()), previous, "".join(self._pieces), self._stops)
-            line.is_formula = self._formula_length > max(0, self._length - 6)
-            if previous and _continues(previous, line):
-                previous.text += " "
-                previous.stops += [replace(stop, offset=stop.offset + len(previous.text)) for stop in line.stops]
-                previous.text += line.text
-                previous.is_formula = line.is_formula
-            else:
-                self.lines.append(line)
-        self._pieces, self._stops, self._length, self._formula_length = [], [], 0, 0
-
-
-def _continues(previous: Line, line: Line) -> bool:
-    """A formula set on a line of its own is still inside its sentence."""
-    if previous.block.tag != "p" or line.block.closest("td", "th", "li") or len(previous.text) > 5000:
-        return False
-    return line.is_formula or (previous.is_formula and line.text[:1].islower())
-`,
 "citeproof_core/article/footnotes.py": `"""Follows a marker to its footnote, and tells a citation from an explanatory note."""
 
 import re
@@ -4271,6 +4349,7 @@ from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import find_pages
 from citeproof_core.article.works import Cited, read_works
+from citeproof_core.text.plain import tidy
 from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.values import Work
 
@@ -4297,7 +4376,7 @@ class Footnote:
 
 def label_of(marker: Node) -> str:
     """What the reader sees, without brackets. Older Parsoid writes "lower-alpha 3", and styles it as "c"."""
-    label = markup.tidy(marker.raw_text()).strip("[]() ")
+    label = tidy(marker.raw_text()).strip("[]() ")
     group, _, number = label.partition(" ")
     if group not in _ALPHABETS or not (number.isascii() and number.isdigit()) or len(number) > 6:
         return label
@@ -4393,6 +4472,561 @@ def _grouped(text: str) -> str:
     text = text.strip()
     return text if len(text) == 1 or text.isalnum() else f"({text})"
 `,
+"citeproof_core/article/grid.py": `"""Lays a table's cells out in rows and columns, and finds the headers and labels that say what each is about."""
+
+import re
+from collections.abc import Sequence
+
+from citeproof_core.article.lines import Cell, Table, joined
+
+_WIDEST = 200
+_LONGEST_LABEL = 120
+
+
+class Grid:
+    """Rows are numbered from 0. A band is a header that spans the table, and heads the rows below it."""
+
+    def __init__(self, table: Table) -> None:
+        self.is_infobox = table.is_infobox
+        self.caption = joined([line for line in table.lines if line.role == "caption" and line.container is table])
+        self._corners: dict[Cell, tuple[int, int]] = {}
+        self._slots: list[dict[int, Cell]] = [{} for _ in table.rows]
+        for y, row in enumerate(table.rows):
+            x = 0
+            for cell in row.cells:
+                while x in self._slots[y]:
+                    x += 1
+                self._corners[cell] = y, x
+                columns = range(x, min(x + cell.column_span, max(_WIDEST, x + 1)))
+                for slots in self._slots[y : y + cell.row_span]:
+                    slots.update(dict.fromkeys(columns, cell))
+        self.rows = [list(dict.fromkeys(slots[x] for x in sorted(slots)))[:_WIDEST] for slots in self._slots]
+        self.bands: list[Cell | None] = []  # the one above each row
+        self._header_rows: list[list[int]] = []  # those in force for each row
+        self._find_headers(table)
+
+    def _find_headers(self, table: Table) -> None:
+        headers: list[int] = []
+        band = None
+        for y, cells in enumerate(self.rows):
+            is_header = self.is_header_row(y)
+            if is_header and len(cells) > 1 and headers and headers[-1] != y - 1:
+                headers = []
+            self._header_rows.append(headers)
+            self.bands.append(band)
+            if is_header and len(cells) == 1:
+                band = cells[0]
+            elif is_header and not self.is_infobox:
+                headers = [*headers[-3:], y]
+            elif self.is_infobox and len(cells) > 1 and table.rows[y].opens_group:
+                self.bands[-1], band = None, cells[0]
+
+    def is_header_row(self, y: int) -> bool:
+        cells = self.rows[y]
+        has_no_values = all(cell.is_header or not cell.text for cell in cells)
+        return has_no_values and any(cell.is_header and not cell.names_row for cell in cells)
+
+    def rows_of(self, cell: Cell) -> range:
+        top = self._corners[cell][0]
+        return range(top, min(top + cell.row_span, len(self.rows)))
+
+    def filled(self, y: int) -> list[Cell]:
+        return [cell for cell in self.rows[y] if cell.text]
+
+    def band(self, y: int) -> str:
+        band = self.bands[y]
+        return band.text if band else ""
+
+    def headers(self, cell: Cell, y: int) -> list[Cell]:
+        """Those of its column, from the top down."""
+        x = self._corners[cell][1]
+        above = dict.fromkeys(self._slots[row].get(x) for row in self._header_rows[y])
+        return [each for each in above if each and each is not cell]
+
+    def header(self, cell: Cell, y: int) -> str:
+        return " ".join(each.text for each in self.headers(cell, y) if each.text)
+
+    def keys(self, y: int) -> list[Cell]:
+        """The cells that name a row: its headers, or else its first cells up to one that is not a number or date."""
+        row = self.filled(y)
+        if headers := [cell for cell in row if cell.is_header]:
+            return row[: row.index(headers[-1]) + 1][-3:]
+        for count, cell in enumerate(row[:3], 1):
+            if not re.search(r"\\d", cell.text):
+                return [each for each in row[:count] if len(each.text) <= _LONGEST_LABEL]
+        return row[:1]
+
+    def labels(self, cell: Cell, y: int) -> list[str]:
+        """What a cell's value is about, from the widest label to the narrowest."""
+        if self.is_infobox:
+            return self._infobox_labels(cell, y)
+        keys = [] if all(each.is_header for each in self.rows[y]) else self.keys(y)
+        return [self.band(y), *(key.text for key in keys if key is not cell), self.header(cell, y)]
+
+    def _infobox_labels(self, cell: Cell, y: int) -> list[str]:
+        row = self.filled(y)
+        if len(row) < 2 or row[0] is cell:
+            return [] if cell.is_header and len(row) == 1 else [self.band(y)]
+        label = row[0].text
+        is_inner = label[0] in "•-–—" or not any(map(str.isalpha, label))
+        return [self.band(y) if is_inner else "", label.strip("•-–—: ")]
+
+
+def labelled(labels: Sequence[str], text: str) -> str:
+    """The text after the labels that say what it is about, each given once."""
+    kept = [label for label in dict.fromkeys(each.strip(" :") for each in labels) if label and label != text]
+    return f"{', '.join(kept)}: {text}" if kept else text
+`,
+"citeproof_core/article/html_lines.py": `"""Reads a wiki's page into lines: paragraphs, list items, cells, captions, headings."""
+
+import re
+
+from citeproof_core.article import markup
+from citeproof_core.article.dom import BLOCKS, Document, Node
+from citeproof_core.article.footnotes import Footnotes
+from citeproof_core.article.lines import Cell, Container, Line, Lines, Marker, Role, Row, Scope, Table
+from citeproof_core.text.plain import INVISIBLE, has_words, tidy
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_CREDITS = frozenset({"templatequotecite", "quotebox-cite", "citation-auteur", "mw-quote-author", "cquotecite"})
+_FIGURES = frozenset({"thumbcaption", "gallery"})
+_ASIDES = frozenset({"references", "mw-references", "gallery", "navbox"})
+_SPACES = re.compile(r"\\s+")
+
+
+class PageLines:
+    """A page's lines, and the element that each line and each marker came from."""
+
+    def __init__(self, document: Document, footnotes: Footnotes, scope: Scope) -> None:
+        self.blocks: dict[Line, Node] = {}
+        self.elements: dict[Marker, Node] = {}
+        self.page_tags: dict[Marker, str] = {}  # the text of the {{rp}} after a marker
+        self._footnotes, self._scope = footnotes, scope
+        self._marker_nodes = {node for node in document.nodes if markup.is_marker(node)}
+        self._around_markers = {node for marker in self._marker_nodes for node in marker.ancestors()}
+        self._lines = Lines()
+        self._block = document.root
+        self._role: Role = "prose"
+        self._container: Container | None = None
+        self._follows_formula = False
+        self._clear()
+        self._walk(document.root)
+        self._finish_line()
+        self.lines = self._lines.all
+
+    def _clear(self) -> None:
+        self._pieces: list[str] = []
+        self._markers: list[Marker] = []
+        self._breaks: list[int] = []
+        self._length = self._formula_length = 0
+
+    def _walk(self, parent: Node) -> None:
+        for node in parent.children:
+            if isinstance(node, str):
+                self._write(node)
+            elif node in self._marker_nodes:
+                self._read_marker(node)
+            elif node not in self._around_markers and self._read_whole(node):
+                continue
+            elif node.tag == "p" and self._block.tag == "blockquote" and not self._is_credit(node):
+                self._write(" ")  # one quotation, however many paragraphs
+                self._walk(node)
+                self._write(" ")
+            elif node.tag in BLOCKS or self._is_credit(node):
+                self._read_block(node)
+            else:
+                self._walk(node)
+
+    def _read_block(self, node: Node) -> None:
+        role = self._role_of(node)
+        self._finish_line()
+        outer = self._block, self._role, self._container
+        self._block, self._role, self._container = node, role, self._container_of(node)
+        self._walk(node)
+        self._finish_line()
+        if node.tag in _HEADINGS:
+            self._lines.open_section(int(node.tag[1]), markup.visible_text(node))
+        elif node.tag in ("td", "th") and isinstance(self._container, Cell) and not _has_text(self._container):
+            self._container.picture = _picture_text(node)
+        self._block, self._role, self._container = outer
+
+    def _role_of(self, node: Node) -> Role:
+        if node.tag in _HEADINGS:
+            return "heading"
+        if node.tag == "caption":
+            return "caption"
+        if self._is_credit(node):
+            return "credit"
+        return "figure" if node.tag == "figcaption" or node.classes & _FIGURES else self._role
+
+    def _container_of(self, node: Node) -> Container | None:
+        outer = self._container
+        if node.classes & _ASIDES and node.tag != "table":
+            return Container("aside", outer)
+        if node.tag in ("li", "dd") or "legend" in node.classes:
+            return self._lines.new_item(outer)
+        if node.tag == "blockquote" or "poem" in node.classes:
+            return outer if outer and outer.kind == "quotation" else Container("quotation", outer)
+        if node.tag == "table" and not _is_layout(node):
+            return Table("table", outer, is_infobox=_is_infobox(node))
+        if isinstance(outer, Table) and node.tag == "tr":
+            outer.rows.append(Row(opens_group="mergedtoprow" in node.classes))
+        elif isinstance(outer, Table) and outer.rows and node.tag in ("td", "th"):
+            cell = Cell("cell", outer, is_header=node.tag == "th", names_row=node.get("scope") == "row")
+            cell.column_span, cell.row_span = _span(node, "colspan"), _span(node, "rowspan")
+            outer.rows[-1].cells.append(cell)
+            return cell
+        return outer
+
+    def _is_credit(self, node: Node) -> bool:
+        if self._role == "credit":  # a <cite> inside a credit is part of it
+            return False
+        if node.classes & _CREDITS:
+            return True
+        if node.tag not in ("cite", "footer", "figcaption") or "citation" in node.classes:
+            return False
+        if node.closest("blockquote"):
+            return not _has_words_after(node)  # or else it is a title that the quotation mentions
+        above = self._lines.all[-1] if self._lines.all else None
+        is_below_quotation = above is not None and above.closest("quotation") and not has_words("".join(self._pieces))
+        if node.tag == "figcaption":
+            return bool(is_below_quotation and node.parent and node.parent.find(lambda n: n.tag == "blockquote"))
+        return bool(is_below_quotation) and not _has_words_after(node)
+
+    def _read_marker(self, node: Node) -> None:
+        # Unclosed tags can put one marker inside another.
+        for each in (node, *(inner for inner in node.descendants() if inner.get("id").startswith("cite_ref"))):
+            is_note = self._footnotes.of(each).is_note
+            self._add_marker(Marker(self._length, "note" if is_note else "citation", self._scope), each)
+
+    def _add_marker(self, marker: Marker, node: Node) -> None:
+        self._markers.append(marker)
+        self.elements[marker] = node
+
+    def _read_whole(self, node: Node) -> bool:
+        """Deal with an element whose children need no walk, if this is one."""
+        if markup.is_page_tag(node):
+            if self._markers:
+                self.page_tags.setdefault(self._markers[-1], tidy(node.raw_text()).strip(" ,"))
+        elif markup.is_citation_needed(node):
+            self._add_marker(Marker(self._length, "uncited", "sentence"), node)
+        elif not markup.is_silent(node):
+            text = markup.inline_text(node, self._pieces[-1] if self._pieces else "")
+            if text is None:
+                return False
+            if node.tag == "br":
+                self._breaks.append(self._length)
+            if node.tag == "math" or "mwe-math-element" in node.classes:
+                self._formula_length += len(text)
+            self._write(f" {text} " if node.tag in BLOCKS else text)
+        return True
+
+    def _write(self, text: str) -> None:
+        text = _SPACES.sub(" ", text if text.isascii() else INVISIBLE.sub("", text))
+        if not self._pieces or self._pieces[-1].endswith(" "):
+            text = text.lstrip()
+        if text:
+            self._pieces.append(text)
+            self._length += len(text)
+
+    def _finish_line(self) -> None:
+        if self._pieces or self._markers:
+            line = Line("".join(self._pieces), self._markers, self._role, self._container, self._breaks)
+            is_formula = self._formula_length > max(0, self._length - 6)
+            if self._continues_sentence(line, is_formula):
+                _append(self._lines.all[-1], line)
+            else:
+                self._lines.add(line)
+                self.blocks[line] = self._block
+            self._follows_formula = is_formula
+        self._clear()
+
+    def _continues_sentence(self, line: Line, is_formula: bool) -> bool:
+        """A formula set on a line of its own is still inside its sentence."""
+        if not self._lines.all or not (is_formula or (self._follows_formula and line.text[:1].islower())):
+            return False
+        above = self._lines.all[-1]
+        return self.blocks[above].tag == "p" and len(above.text) <= 5000 and not self._block.closest("td", "th", "li")
+
+
+def _append(line: Line, rest: Line) -> None:
+    line.text += " "
+    for marker in rest.markers:
+        marker.offset += len(line.text)
+    line.markers += rest.markers
+    line.text += rest.text
+
+
+def _has_words_after(node: Node) -> bool:
+    later = node.parent.children[node.index + 1 : node.index + 4] if node.parent else []
+    return any(isinstance(each, str) and has_words(each) for each in later)
+
+
+def _is_layout(table: Node) -> bool:
+    return table.get("role") == "presentation" or bool(table.classes & {"multicol", "col-begin"})
+
+
+def _is_infobox(table: Node) -> bool:
+    names = (name for node in table.ancestors() for name in node.classes)
+    return any("infobox" in name or name in ("taxobox", "sinottico") for name in names)
+
+
+def _span(cell: Node, name: str) -> int:
+    digits = re.match(r"\\s*([0-9]{1,4})", cell.get(name))
+    return max(1, int(digits[1])) if digits else 1
+
+
+def _has_text(cell: Cell) -> bool:
+    return any(line.text for line in cell.lines)
+
+
+def _picture_text(cell: Node) -> str:
+    picture = cell.find(lambda node: node.tag == "img" and 0 < len(node.get("alt")) < 40 and "." not in node.get("alt"))
+    return picture.get("alt") if picture else ""
+`,
+"citeproof_core/article/lead_ins.py": `"""Finds the lines that belong together: a lead-in and what it introduces, a quotation and its credit."""
+
+import re
+from collections.abc import Iterator
+
+from citeproof_core.article.lines import Container, Line
+from citeproof_core.article.segments import COLONS, DASHES
+from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.text.sentences import ends_sentence, sentences
+
+_SOURCE_LABEL = re.compile(
+    r"\\W*(?:(?:data )?source|ref(?:erence|érence|erencia)?|réf|citation|quelle|beleg|fuente|fonte|источники?|ссылк[аи]"
+    r"|прим|出典|来源|來源|资料来源|מקור|מקורות|المصدر)"
+    r"\\.?(?:\\(?[sn]\\)?)?\\.?(?: ?(?:#|n°|no\\. )?\\d)? ?(?:[:：].{0,300})?",
+    re.I,
+)
+_POINTS_AHEAD = re.compile(
+    r"\\b(?:as follows|the following(?! (?:year|day|week|month|season|morning|decade|spring|summer|autumn|winter))"
+    r"|(?:listed|shown|given|table|list) below|suivante?s|folgenden?|siguientes|следующие)\\b",
+    re.I,
+)
+_SPEECH = re.compile(
+    r"\\b(?:said|says|wrote|writes|stated|states|told|declared|recalled|according to|described|reads)\\b", re.I
+)
+_LONGEST_SENTENCE = 600
+_LONGEST_TITLE = 200
+
+
+def is_source_label(text: str) -> bool:
+    """ "Ref.", "Sources" or "Source: the census": words that only say where something is from."""
+    return bool(_SOURCE_LABEL.fullmatch(text))
+
+
+def last_sentence(line: Line) -> str:
+    found = sentences(tidy(line.text[-_LONGEST_SENTENCE:]))
+    return found[-1] if found else ""
+
+
+def introduces(line: Line, container: Container) -> bool:
+    """Whether the line before a list, a quotation or a table is its lead-in."""
+    sentence = last_sentence(line)
+    if sentence.endswith(COLONS) or line.role == "caption":
+        return True
+    if line.container and line.container.kind in ("item", "cell"):  # an entry, with details of its own below it
+        return False
+    if not ends_sentence(sentence):
+        is_title = len(line.text) <= _LONGEST_TITLE and line.role != "figure"
+        return is_title or sentence.endswith((",", *DASHES)) or container.kind == "quotation"
+    return bool(_POINTS_AHEAD.search(sentence) or (container.kind == "quotation" and _SPEECH.search(sentence)))
+
+
+def container_below(line: Line) -> Container | None:
+    """The list, quotation or table that opens right after the line. A picture may float between them."""
+    below = line.next
+    while below and below.role == "figure" and line.role != "figure":
+        below = below.next
+    return _beside(line, below)
+
+
+def container_above(line: Line) -> Container | None:
+    return _beside(line, line.previous)
+
+
+def line_above(container: Container) -> Line | None:
+    """The line that the container is right below."""
+    above = container.lines[0].previous
+    while above and above.role == "figure" and container.lines[0].role != "figure":
+        above = above.previous
+    return above if above and container_below(above) is container else None
+
+
+def uncited_lines(container: Container) -> Iterator[Line]:
+    """Those of a list that no citation in it covers. A quotation is cited as a whole, or not at all."""
+    if container.kind == "quotation" and (container.is_cited or any(each.is_cited for each in credit_of(container))):
+        return
+    taken: set[Line] = set()
+    for line in container.lines:
+        if line.is_cited:
+            inner = container_below(line)
+            if inner and introduces(line, inner):
+                taken.update(inner.lines)
+        elif line not in taken and has_words(line.text) and not is_credit(line):
+            yield line
+
+
+def is_credit(line: Line) -> bool:
+    above = line.previous
+    if line.role == "credit" or (above and above.role == "credit" and not has_words(line.text)):
+        return True
+    has_dash = line.text.startswith(DASHES) and len(line.text) <= _LONGEST_TITLE
+    if not (has_dash and above and above.closest("quotation")):
+        return False
+    return not above.text.startswith(DASHES)  # or else it is a dialogue
+
+
+def credit_of(quotation: Container) -> list[Line]:
+    last = quotation.lines[-1]
+    return [line for line in (*quotation.lines[-3:], last.next) if line and is_credit(line)]
+
+
+def quotation_of(credit: Line) -> list[Line]:
+    above = credit.previous
+    while above and (above.role == "credit" or not has_words(above.text)):
+        above = above.previous
+    if above is None:
+        return []
+    quotation = above.closest("quotation")
+    return [line for line in quotation.lines if not is_credit(line)] if quotation else [above]
+
+
+def _beside(line: Line, neighbour: Line | None) -> Container | None:
+    """The outermost container that holds the neighbour and not the line."""
+    own = set(line.containers())
+    others = list(neighbour.containers()) if neighbour else []
+    if any(each.kind in ("cell", "quotation") and each not in others for each in own):
+        return None
+    apart = [each for each in others if each not in own]
+    return apart[-1] if apart and apart[-1].kind in ("list", "quotation", "table") else None
+`,
+"citeproof_core/article/lines.py": `"""A text as the claim rules see it: lines with markers, inside lists, quotations and tables.
+
+A wiki's HTML and a document's blocks are both read into this form, so that one set of rules says what a marker covers.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from citeproof_core.text.plain import tidy
+
+Scope = Literal["paragraph", "sentence"]
+# An aside is a gallery, a navigation box or the footnotes, which the text around them does not introduce.
+Kind = Literal["list", "item", "quotation", "table", "cell", "aside"]
+# A caption is a table's, and a figure is the text beside a picture. A credit names the speaker of a quotation.
+Role = Literal["prose", "heading", "caption", "figure", "credit"]
+
+
+@dataclass(eq=False)
+class Marker:
+    offset: int  # in its line's text, which does not hold the marker itself
+    kind: Literal["citation", "note", "uncited"]  # the last is a "citation needed" tag
+    scope: Scope
+
+
+@dataclass(eq=False)
+class Container:
+    kind: Kind
+    parent: "Container | None"
+    lines: "list[Line]" = field(default_factory=list)  # at any depth
+
+    @property
+    def is_cited(self) -> bool:
+        return any(line.is_cited for line in self.lines)
+
+
+@dataclass(eq=False)
+class Cell(Container):
+    is_header: bool = False
+    names_row: bool = False  # a header that says that it is its row's
+    column_span: int = 1
+    row_span: int = 1
+    picture: str = ""  # a tick, a flag or a medal can be a cell's whole value
+
+    @cached_property
+    def text(self) -> str:
+        return joined(self.lines) or self.picture
+
+
+@dataclass
+class Row:
+    cells: list[Cell] = field(default_factory=list)
+    opens_group: bool = False  # in an infobox, its label heads the rows below
+
+
+@dataclass(eq=False)
+class Table(Container):
+    rows: list[Row] = field(default_factory=list)
+    is_infobox: bool = False
+
+
+@dataclass(eq=False)
+class Line:
+    """A paragraph, a heading, or the text of an item or a cell."""
+
+    text: str
+    markers: list[Marker]
+    role: Role = "prose"
+    container: Container | None = None  # the innermost
+    breaks: Sequence[int] = ()  # offsets where the author began a new line
+    section: str = ""
+    previous: "Line | None" = field(default=None, repr=False)
+    next: "Line | None" = field(default=None, repr=False)
+
+    @property
+    def is_cited(self) -> bool:
+        """Whether it has a citation of its own, or is tagged as needing one."""
+        return any(marker.kind != "note" for marker in self.markers)
+
+    def containers(self) -> Iterator[Container]:
+        """From the inside out."""
+        container = self.container
+        while container:
+            yield container
+            container = container.parent
+
+    def closest(self, kind: Kind) -> Container | None:
+        return next((each for each in self.containers() if each.kind == kind), None)
+
+
+class Lines:
+    """Takes a reader's lines in reading order, and gives each its neighbours and its section."""
+
+    def __init__(self) -> None:
+        self.all: list[Line] = []
+        self._headings: dict[int, str] = {}
+        self._section = ""
+
+    def add(self, line: Line) -> None:
+        line.section = self._section
+        if self.all:
+            line.previous, self.all[-1].next = self.all[-1], line
+        for container in line.containers():
+            container.lines.append(line)
+        self.all.append(line)
+
+    def open_section(self, level: int, heading: str) -> None:
+        """Level 1 is a title, which names no section."""
+        self._headings = {outer: text for outer, text in self._headings.items() if outer < level}
+        if level > 1:
+            self._headings[level] = heading
+        self._section = " > ".join(self._headings.values())
+
+    def new_item(self, parent: Container | None) -> Container:
+        """Items with no line between them are one list, even if it is set in columns."""
+        above = self.all[-1].containers() if self.all else ()
+        open_list = next((each for each in above if each.kind == "list" and each.parent is parent), None)
+        return Container("item", open_list or Container("list", parent))
+
+
+def joined(lines: Sequence[Line]) -> str:
+    return tidy(" ".join(line.text for line in lines))
+`,
 "citeproof_core/article/markup.py": `"""What MediaWiki's elements mean, and the words that a reader sees in them."""
 
 import re
@@ -4400,6 +5034,7 @@ from urllib.parse import unquote
 
 from citeproof_core.article.dom import BLOCKS, Node
 from citeproof_core.article.formula import formula_text
+from citeproof_core.text.plain import tidy
 
 _SILENT_TAGS = frozenset("style script head noscript template audio video button select textarea rt rp svg".split())
 _SILENT_CLASSES = frozenset(
@@ -4418,8 +5053,6 @@ _CITATION_NEEDED = re.compile(
     r"|Beleg(e)? (fehlt|benötigt)",
     re.I,
 )
-_INVISIBLE = re.compile("[\\u00ad\\u200b\\u200e\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069\\ufeff]")
-_STRAY_SPACE = re.compile(r"(?<=[(\\[（「、，。]) | (?=[)\\]）」、，。])|(?<!\\.) (?=[,.](?![\\d.]| \\.))| \\( ?\\)")
 
 
 def is_marker(node: Node) -> bool:
@@ -4489,14 +5122,6 @@ def visible_text(node: Node, without: tuple[Node, ...] = ()) -> str:
 
     walk(node)
     return tidy("".join(pieces))
-
-
-def tidy(text: str) -> str:
-    return _STRAY_SPACE.sub("", " ".join(_INVISIBLE.sub("", text).split()))
-
-
-def has_words(text: str) -> bool:
-    return any(char.isalnum() for char in text)
 
 
 def target_of(fragment: str, ids: dict[str, Node]) -> Node | None:
@@ -4600,534 +5225,153 @@ def _first_date(words: str, *, needs_day: bool = False) -> str | None:
         month = None
     return "-".join([year[0], *([f"{month:02}"] if month else []), *([f"{day[0]:0>2}"] if month and day else [])])
 `,
-"citeproof_core/article/segments.py": `"""Decides which words of a line each marker covers."""
+"citeproof_core/article/segments.py": `"""Decides which words of a line each marker covers, and finds the sentences that they stand in."""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from citeproof_core.article.dom import Node
-from citeproof_core.article.flow import Line, Stop
-from citeproof_core.article.markup import has_words
+from citeproof_core.article.lines import Line, Marker
+from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.values import Claim
 
+COLONS = (":", "：")
+DASHES = ("—", "–", "―", "--")
 # What is left of the words before: a full stop after the marker, a comma, a closing bracket or quotation mark.
 _LEFTOVERS = re.compile(r"(?:[\\s,;:)\\]}”’»」』）、，。；：!?！？…،؛|/•·—–]|\\.(?!\\d)|-(?!\\d)|[\\"'“](?=[\\s.,;)]|$))*")
 _CONNECTIVE = re.compile(r"\\W*(?:and|or|et|und|и|y)\\W*")
+_NO_ABBREVIATION = re.compile(r"(?:[^\\W\\d]{5}|\\d{4})\\.$")
+_FARTHEST = 2000  # characters of a sentence on either side of the covered words; only text without stops has more
 
 
 @dataclass
 class Segment:
-    """A stretch of a line, and the markers that stand together at its end."""
+    """A stretch of a line, and the markers that stand together for it."""
 
+    line: Line
     start: int
     end: int
-    stops: list[Stop]
-    after_tag: bool = False  # the words before it are tagged "citation needed"
+    markers: list[Marker]
+    first: int  # where its first sentence starts
+    last: int  # where its last sentence ends
+    before: Span = (0, 0)  # the sentence before those, in this line
+    is_last_cited: bool = False  # no citation comes later in the line
+
+    @property
+    def text(self) -> str:
+        text = tidy(self.line.text[self.start : self.end])
+        return text if has_words(text) else ""
+
+    def quoted(self) -> Claim:
+        """The covered words, inside their whole sentences."""
+        text, whole = self.text, self.line.text
+        opening = whole[max(self.first, self.start - _FARTHEST) : self.start]
+        closing = whole[self.end : min(self.last, self.end + _FARTHEST)]
+        # A stand-in for the covered words keeps the space next to them.
+        opening = tidy(f"{opening}x")[:-1] if has_words(opening) else ""
+        closing = tidy(f"{text[-1]}{closing}")[1:] if closing.strip(" .。,;:：") else ""
+        return Claim(f"{opening}{text}{closing}", text, offset=len(opening))
 
 
-def segments(line: Line, is_note: Callable[[Node], bool]) -> Iterator[Segment]:
+def segments(line: Line) -> Iterator[Segment]:
     """A citation or a "citation needed" tag ends a stretch. A note does not: the next citation covers its words too."""
-    start = 0
-    after_tag = False
-    for stops in _runs(line):
-        first = _LEFTOVERS.match(line.text, start, stops[0].offset)
-        yield Segment(first.end() if first else start, stops[0].offset, stops, after_tag)
-        if any(stop.marker is None or not is_note(stop.marker) for stop in stops):
-            start = stops[-1].offset
-            after_tag = all(stop.marker is None or is_note(stop.marker) for stop in stops)
+    text, breaks = line.text, _parting_breaks(line)
+    sentences = _sentences(line, breaks)
+    cited = [marker.offset for marker in line.markers if marker.kind != "note"]
+    reached = 0
+    for markers in _runs(line):
+        end = markers[0].offset
+        start = _after_leftovers(text, _after_break(text, breaks, reached, end), end)
+        while end > start and text[end - 1] in "(（ ":
+            end -= 1
+        last = _last_sentence(text, sentences, end)
+        if next((each.scope for each in markers if each.kind != "uncited"), "sentence") == "sentence":
+            is_credit = text.startswith(DASHES, sentences[last][0]) and line.closest("quotation")
+            start = start if is_credit else min(end, max(start, sentences[last][0]))
+        is_cited = any(marker.kind != "note" for marker in markers)
+        later = bisect_right(cited, markers[-1].offset)
+        is_last_in_sentence = later == len(cited) or cited[later] > sentences[last][1] + 1
+        if is_cited and is_last_in_sentence and text.endswith(COLONS, start, end):  # "They were:[1] Berg and Lund."
+            end = max(end, sentences[last][1])
+        first = _sentence_at(sentences, start)
+        before = sentences[first - 1] if first else (0, 0)
+        is_last_cited = is_cited and later == len(cited)
+        yield Segment(line, start, end, markers, sentences[first][0], sentences[last][1], before, is_last_cited)
+        if is_cited:
+            reached = max(end, markers[-1].offset)
 
 
-def _runs(line: Line) -> Iterator[list[Stop]]:
-    run: list[Stop] = []
-    for stop in line.stops:
-        between = line.text[run[-1].offset : stop.offset] if run else ""
+def _runs(line: Line) -> Iterator[list[Marker]]:
+    """Markers with no words between them."""
+    run: list[Marker] = []
+    for marker in line.markers:
+        between = line.text[run[-1].offset : marker.offset] if run else ""
         if has_words(between) and not _CONNECTIVE.fullmatch(between):
             yield run
             run = []
-        run.append(stop)
+        run.append(marker)
     if run:
         yield run
-`,
-"citeproof_core/article/setting.py": `"""Turns a marker's words into a claim according to where they stand: in a table, a list, a quotation or a heading."""
-
-import re
-
-from citeproof_core.article import markup
-from citeproof_core.article.dom import Node
-from citeproof_core.article.flow import Line, is_attribution
-from citeproof_core.article.standalone import Subject, labelled, resolve_pronoun
-from citeproof_core.article.tables import Table
-from citeproof_core.text.sentences import ends_sentence, sentences
-
-_LISTS = ("ul", "ol", "dl")
-_SPEECH = re.compile(
-    r"\\b(?:said|says|wrote|writes|stated|states|told|declared|recalled|according to|described)\\b", re.I
-)
-_LONGEST_LEAD_IN = 300
-_LONGEST_BORROWED = 1500
 
 
-class Settings:
-    def __init__(self, subject: Subject, lines: list[Line]) -> None:
-        self._subject = subject
-        self._tables: dict[Node, Table] = {}
-        self._first_line: dict[Node, Line] = {}
-        for line in lines:
-            for node in line.block.ancestors():
-                if node in self._first_line:
-                    break
-                self._first_line[node] = line
-
-    def claim(self, line: Line, text: str, prose: str) -> tuple[str, str]:
-        """The text and the claim, given the marker's words and their stand-alone form as prose."""
-        block = line.block
-        is_attributed = any(map(is_attribution, block.ancestors()))
-        if is_attributed and line.previous and not line.previous.stops:
-            quotation = markup.tidy(line.previous.text)
-            return f"{quotation} {text}".strip(), labelled([text], quotation)
-        if quote := block.closest("blockquote"):
-            return text, labelled([self._attribution(quote)], prose)
-        if (cell := block.closest("td", "th")) and (table := self._table(cell)) and not _is_layout(cell):
-            return self._in_cell(line, table, cell, text, prose)
-        if not text:
-            text = prose = self._borrowed(line, None)
-        if any("references" in node.classes for node in block.ancestors()):
-            return text, prose if len(prose) > 60 else labelled([self._subject.name], prose)
-        if item := block.closest("li", "dd"):
-            return text, labelled(self._lead_ins(item, line), prose)
-        if block.tag in ("caption", "dt", "h1", "h2", "h3", "h4", "h5", "h6") or (
-            len(prose.encode()) < 24 and not ends_sentence(prose)
-        ):
-            return text, labelled([self._subject.name, _heading(line) if block.tag == "caption" else ""], prose)
-        return text, prose
-
-    def _in_cell(self, line: Line, table: Table, cell: Node, text: str, prose: str) -> tuple[str, str]:
-        caption = "" if table.is_infobox else table.caption or _heading(line)
-        if not text:
-            text = prose = self._borrowed(line, cell)
-        if not text or table.is_label(cell):
-            values = table.row_values(cell)
-            statement = "; ".join(f"{header}: {value}" if header else value for header, value in values)
-            if statement:
-                band = table.band(cell) if not table.is_infobox or text.startswith("•") else ""
-                words = "; ".join(value for _, value in values)
-                return f"{text} {words}".strip("• "), labelled(
-                    [self._subject.name, caption, band, text.strip("• ")], statement
-                )
-        if not text:  # a row of its own, as in "Source: [1]", which vouches for the table
-            text = prose = table.band(cell) or caption
-        place = table.place(cell)
-        return text, labelled([self._subject.name, caption, *place.labels, place.header], prose)
-
-    def _borrowed(self, line: Line, within: Node | None) -> str:
-        """A marker with no words before it stands for the uncited lines above, or else for the rest of its own line."""
-        pieces: list[str] = []
-        above = line.previous
-        container = within or (above and above.block.closest(*_LISTS, "blockquote", "table"))
-        while above and sum(map(len, pieces)) < _LONGEST_BORROWED and (within or not markup.has_words(line.text)):
-            if container and container not in above.block.ancestors():
-                break
-            pieces.append(above.text[above.stops[-1].offset :] if above.stops else above.text)
-            if not markup.has_words("".join(pieces)):
-                pieces = [above.text]
-            if above.stops or not container:
-                break
-            above = above.previous
-        return markup.tidy(" ".join(reversed(pieces))) or markup.tidy(line.text).lstrip(".,;: ")
-
-    def _lead_ins(self, item: Node, line: Line) -> list[str]:
-        """From the outside in: the sentence or heading before the list, then the items that this one is nested in."""
-        labels: list[str] = []
-        outermost = item
-        for node in item.ancestors():
-            if node.tag in _LISTS:
-                outermost = node
-            elif node.tag in ("li", "dd") and node is not item and (own := self._first_line[node]).block is node:
-                labels.insert(0, _last_sentence(own))
-            if node.tag == "dd" and (term := self._first_line[node].previous) and term.block.tag == "dt":
-                labels.insert(0, _last_sentence(term))
-        before = self._first_line[outermost].previous
-        if before and before.section == line.section and before.block.tag in ("p", "dt", "div"):
-            lead_in = _last_sentence(before)
-            if lead_in and (not ends_sentence(lead_in) or re.search(r"follow|below|suivant|folgend", lead_in)):
-                return [resolve_pronoun(lead_in, sentences(before.text)[:-1], self._subject), *labels]
-        is_sentence = ends_sentence(line.text) and len(line.text) > 80
-        return labels if is_sentence else [self._subject.name, _heading(line), *labels]
-
-    def _attribution(self, quote: Node) -> str:
-        after = quote.next_element()
-        credit = quote.find(is_attribution) or (after if after and is_attribution(after) else None)
-        if credit:
-            return markup.visible_text(credit).lstrip("—–- ")
-        before = self._first_line[quote].previous
-        lead_in = _last_sentence(before) if before and before.block.tag in ("p", "li", "dd") else ""
-        if before and lead_in and (not ends_sentence(lead_in) or _SPEECH.search(lead_in)):
-            return resolve_pronoun(lead_in, sentences(before.text)[:-1], self._subject)
-        return ""
-
-    def _table(self, cell: Node) -> Table | None:
-        node = cell.closest("table")
-        if node and node not in self._tables:
-            self._tables[node] = Table(node)
-        return self._tables[node] if node else None
-
-
-def _is_layout(cell: Node) -> bool:
-    table = cell.closest("table")
-    return table is not None and (
-        table.get("role") == "presentation" or bool(table.classes & {"multicol", "col-begin"})
-    )
-
-
-def _heading(line: Line) -> str:
-    return line.section.rpartition(" > ")[2]
-
-
-def _last_sentence(line: Line) -> str:
-    found = sentences(markup.tidy(line.text[-2 * _LONGEST_LEAD_IN :]))
-    return found[-1].rstrip(":：, ") if found and len(found[-1]) <= _LONGEST_LEAD_IN else ""
-`,
-"citeproof_core/article/standalone.py": `"""Makes a piece of prose stand alone: a fragment gets its subject, and a leading pronoun its referent.
-
-As few words as possible are added, and never another citation's facts if they can be left out: loose context makes
-judges ask the source for more than the marker vouches for.
-"""
-
-import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from citeproof_core.article import english
-
-_PRONOUNS = {
-    "en": {
-        "he": "m",
-        "his": "m",
-        "she": "f",
-        "her": "f",
-        "it": "thing",
-        "its": "thing",
-        "they": "many",
-        "their": "many",
-    },
-    "de": {"er": "m", "sie": "f"},
-    "es": {"él": "m", "ella": "f"},
-    "fr": {"il": "m", "elle": "f"},
-    "ru": {"он": "m", "она": "f"},
-}
-_POSSESSIVES = frozenset({"his", "her", "its", "their"})
-_EMPTY_PRONOUN = re.compile(
-    r"it (?:\\w+ ){1,4}(?:that|to|until|whether|if)\\b|it (?:took|takes|seems|appears|rain|snow)"
-    r"|il (?:y|faut|s'|existe|semble|est \\w+ (?:de|que))",
-    re.I,
-)
-_JOINER = re.compile(r"(?:and|but|or|yet|while|whereas|although|though),? ")
-_NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][\\w.'’-]*|de|van|von|der|la|al|bin) ?){1,5}")
-_NOT_NAMES = frozenset("The A An This That These Those There Some Many Most One Both Each All Such Other We I".split())
-_LIST_OPENER = re.compile(r"\\b(?:includ(?:ing|e[sd]?)|such as|notably|namely|like|between|among them)\\b:?|:")
-_GOVERNOR = re.compile(r"\\b(?:as|in|on|at|by|to|from|for|with|into)\\b")
-_OWN_LINK = english.PREPOSITIONS | frozenset(
-    "including although though because since when while where which who whose making particularly especially".split()
-)
-_LONGEST_OPENING = 140
-_UNSPACED = "\\u2e80"  # scripts from here on are written without spaces
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What the article is about."""
-
-    name: str
-    language: str
-    gender: str | None  # m or f, for a biography
-
-    @classmethod
-    def of(cls, title: str, language: str, lead: str, text: str) -> "Subject":
-        name = re.sub(r"\\s*\\([^()]*\\)$", "", title)
-        language = language.partition("-")[0]
-        language = "en" if language == "simple" else language
-        kinds = _PRONOUNS.get(language, {})
-        counts = Counter(kinds[word] for word in re.findall(r"\\w+", text[:200_000].lower()) if word in kinds)
-        gender = max("mf", key=counts.__getitem__)
-        has_dates = re.search(r"\\([^)]*(\\bborn\\b|\\*|\\d{4}\\s?[–—-].*\\d{4})|\\bnée?\\b", lead[:400])
-        is_person = has_dates and counts[gender] >= 2 * counts["f" if gender == "m" else "m"]
-        return cls(name, language, gender if is_person else None)
-
-    def is_named_by(self, words: str) -> bool:
-        return bool(words) and set(words.removeprefix("The ").split()) <= set(self.name.split())
-
-
-def complete_fragment(fragment: str, opening: str, earlier: Sequence[str], subject: Subject, *, tagged: bool) -> str:
-    """\`opening\` is the fragment's sentence up to it, \`earlier\` the sentences before that.
-
-    \`tagged\` says that the opening is marked as uncited, so that only its subject may be used.
-    """
-    clause = english.clause_of(opening) if subject.language == "en" else None
-    bare = _JOINER.sub("", fragment, count=1) if _JOINER.match(fragment) else fragment
-    if subject.language == "en":
-        own = english.clause_of(bare) if not english.starts_with_verb(bare) else None
-        first = bare.partition(" ")[0]
-        is_joined = bare != fragment or opening.endswith((";", ":"))
-        if own and is_joined and first not in english.PREPOSITIONS and not first.endswith("ing"):
-            return resolve_pronoun(_capitalised(bare), [*earlier, opening], subject)
-        if first in ("who", "which", "where", "whose") and not tagged:
-            name = re.search(
-                r"(?:(?:\\b(?:the|an?|his|her|its) (?:[\\w-]+ ){0,3}[\\w-]+)|(?:[A-Z][\\w.'-]* ?)+),?$", opening
-            )
-            if name:
-                return f"{_capitalised(name[0])} {fragment}"
-    if clause:
-        who = resolve_pronoun(f"{_capitalised(clause.subject)} {clause.verb}", earlier, subject)
-        if english.starts_with_verb(bare):
-            auxiliary = clause.verb.split()[0]
-            is_passive = auxiliary in ("is", "was", "are", "were") and re.match(r"\\w+ed (?:by|as)\\b", bare)
-            return " ".join(
-                filter(None, [who.removesuffix(clause.verb).strip(), auxiliary if is_passive else "", bare])
-            )
-        return f"{who} {'… ' * bool(clause.rest)}{bare}" if tagged else f"{who} {_link(clause.rest, fragment, bare)}"
-    if tagged:
-        return labelled([subject.name], fragment)
-    return resolve_pronoun(f"{_shortened(opening)}{' ' * (opening[-1] < _UNSPACED)}{fragment}", earlier, subject)
-
-
-def resolve_pronoun(text: str, earlier: Sequence[str], subject: Subject) -> str:
-    """Replace a leading pronoun, if the sentences before leave one candidate."""
-    lead = re.match(r"((?:In|By|On|From|Since|En) [\\w ]{0,20}\\d{4},? )?(\\w+) ", text)
-    kinds = _PRONOUNS.get(subject.language, {})
-    if not lead or lead[2].lower() not in kinds or _EMPTY_PRONOUN.match(text, lead.start(2)):
-        return text
-    referent = _referent(kinds[lead[2].lower()], earlier, subject)
-    if not referent:
-        return text
-    if lead[2].lower() in _POSSESSIVES:
-        referent += "'" if referent.endswith("s") else "'s"
-    if lead[1]:
-        referent = re.sub(r"^The ", "the ", referent)
-    return f"{lead[1] or ''}{referent if lead[1] else _capitalised(referent)}{text[lead.end(2) :]}"
-
-
-def labelled(labels: Sequence[str], text: str) -> str:
-    """The text after the labels that say what it is about, each given once."""
-    kept: list[str] = []
-    for label in (each.strip(" :") for each in labels):
-        if label and label != text and not any(label == each for each in kept):
-            kept.append(label)
-    return f"{', '.join(kept)}: {text}" if kept else text
-
-
-def _referent(kind: str, earlier: Sequence[str], subject: Subject) -> str | None:
-    kinds = _PRONOUNS[subject.language]
-    for sentence in reversed(earlier[-6:]):
-        if subject.language != "en":
-            first = sentence.partition(" ")[0]
-            if kinds.get(first.lower()) == kind:
-                continue
-            return subject.name if subject.gender == kind and subject.is_named_by(first) else None
-        clause = english.clause_of(sentence)
-        if clause is None:
-            return None
-        head = clause.subject.partition(" ")[0].lower()
-        if kind in "mf":
-            if head in ("his", "her") and re.search(r"ther|wife|husband|son|daughter|sister|friend", clause.subject):
-                return None
-            if kinds.get(head) == kind:
-                continue
-            if subject.gender == kind and subject.is_named_by(clause.subject):
-                return subject.name
-            if subject.gender == kind:  # the article's subject, or this sentence's: either could be meant
-                return None
-            is_name = (
-                _NAME.fullmatch(clause.subject) and clause.subject.split()[0] not in _NOT_NAMES and head not in kinds
-            )
-            has_rival = re.search(r"[A-Z][a-z]+ [A-Z][a-z]+|\\b(?:by|with|to) [A-Z]", clause.rest)
-            return clause.subject if is_name and not has_rival and not subject.is_named_by(clause.subject) else None
-        # An object, or a thing named after "by", "for" or "with", could be meant just as well.
-        is_passive_or_being = clause.verb.split()[0] in ("is", "was", "are", "were")
-        after = clause.rest.partition(" ")[0]
-        if not (is_passive_or_being or not after or after in english.PREPOSITIONS or after[0] in "0123456789$£€"):
-            return None
-        if kinds.get(clause.subject.lower()) == kind:
+def _parting_breaks(line: Line) -> list[int]:
+    """The line breaks that end a cited entry, as in "Berg[3]<br>Lund[4]". Others only wrap the text."""
+    cited = [marker.offset for marker in line.markers if marker.kind != "note"]
+    is_cell = bool(line.breaks and line.closest("cell"))
+    found = []
+    for above, offset in pairwise([0, *line.breaks]):
+        count = bisect_right(cited, offset)
+        below = line.text[offset : offset + 3].lstrip()
+        if not count or cited[count - 1] <= above or below.startswith(("(", "（")):
             continue
-        if " ".join(clause.verb.split()[1:]) and re.search(r"\\b(?:by|for|with|into) (?:an?|the) ", f" {clause.rest}"):
-            return None
-        is_plural = clause.verb.split()[0] in ("are", "were", "have")
-        is_definite = head == "the" or (subject.is_named_by(clause.subject) and not subject.gender)
-        fits = is_plural if kind == "many" else not is_plural and not re.search(r"[^su]s$", clause.subject)
-        return (
-            clause.subject
-            if is_definite and (fits or subject.is_named_by(clause.subject)) and len(clause.subject) < 60
-            else None
-        )
-    return subject.name if subject.gender == kind else None
+        is_open = line.text[above:offset].rstrip().endswith((",", *COLONS)) or below[:1].islower()
+        if is_cell or not (is_open or has_words(line.text[cited[count - 1] : offset])):
+            found.append(offset)
+    return found
 
 
-def _link(between: str, fragment: str, bare: str) -> str:
-    """The fragment, with what it needs of the words between it and the verb."""
-    first = bare.partition(" ")[0]
-    if not between:
-        return fragment
-    if first in _OWN_LINK or re.match(r"such as |[a-z]{3,}ing ", bare) or between.endswith(";"):
-        return f"… {bare}"
-    if bare == fragment and not between.endswith(","):  # the marker stands inside a phrase
-        words = between.split()
-        return " ".join([*(words if len(words) <= 8 else ["…", *words[-5:]]), fragment])
-    openers = list(_LIST_OPENER.finditer(between)) or list(_GOVERNOR.finditer(between))
-    if not openers:  # the verb itself opens the list
-        return f"… {bare}"
-    lead = between[: openers[-1].end()]
-    is_plain = len(lead.split()) <= 8 and not re.search(r"\\d", lead)
-    return f"{lead} {bare}" if is_plain else " ".join(["…", *lead.split()[-3:], bare])
+def _sentences(line: Line, breaks: list[int]) -> list[Span]:
+    text = line.text
+    ends = {end for _, end in sentence_spans(text)} | {*breaks, len(text)}
+    ends.update(marker.offset for marker in line.markers if _ends_sentence_at(text, marker.offset))
+    spans = []
+    for start, end in pairwise([0, *sorted(ends)]):
+        if words := text[start:end].strip():
+            first = text.index(words[0], start)
+            spans.append((first, first + len(words)))
+    return spans or [(0, 0)]
 
 
-def _shortened(opening: str) -> str:
-    """The start of a sentence, where its subject most likely is, and the words that lead into the fragment."""
-    longest = _LONGEST_OPENING // (1 if opening[0] < _UNSPACED else 3)
-    if len(opening) <= longest:
-        return opening
-    head, tail = opening[: longest * 2 // 3], opening[-longest // 4 :]
-    return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
+def _ends_sentence_at(text: str, offset: int) -> bool:
+    """A marker after a full stop settles what the words alone leave open, as in "in the U.S.[1] Berg left"."""
+    before, after = text[max(0, offset - 12) : offset].rstrip(), text[offset : offset + 3].lstrip()
+    if not (ends_sentence(before) and after[:1].isalnum()):
+        return False
+    return not after[0].islower() or bool(_NO_ABBREVIATION.search(before))
 
 
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
-`,
-"citeproof_core/article/tables.py": `"""Gives a table cell its row, its column headers and its caption, and an infobox value its label."""
-
-import re
-from dataclasses import dataclass
-
-from citeproof_core.article import markup
-from citeproof_core.article.dom import Node
-
-_REFERENCE_HEADER = re.compile(
-    r"(ref(erence|érence|erencia)?|réf|source|citation|quelle|beleg|fuente|fonte|источник|ссылк[аи]|прим|出典|来源|來源|מקור)"
-    r"\\.?(\\(?[sn]\\)?)?\\.?",
-    re.I,
-)
-_WIDEST = 200
-_LONGEST_LABEL = 120
+def _after_break(text: str, breaks: list[int], start: int, end: int) -> int:
+    at = bisect_left(breaks, start)
+    return breaks[at] if at < len(breaks) and has_words(text[breaks[at] : end]) else start
 
 
-@dataclass(frozen=True)
-class Place:
-    """Where a cell stands: words that say what its value is about."""
-
-    labels: tuple[str, ...]  # from the widest to the narrowest
-    header: str = ""  # names the value itself
+def _after_leftovers(text: str, start: int, end: int) -> int:
+    leftovers = _LEFTOVERS.match(text, min(start, end), end)
+    return leftovers.end() if leftovers else start
 
 
-class Table:
-    def __init__(self, node: Node) -> None:
-        self.is_infobox = any(
-            "infobox" in name or name in ("taxobox", "sinottico") for each in node.ancestors() for name in each.classes
-        )
-        caption = next((child for child in node.elements() if child.tag == "caption"), None)
-        self.caption = markup.visible_text(caption) if caption else ""
-        rows = [
-            each for each in node.descendants(enter=lambda n: n.tag in ("thead", "tbody", "tfoot")) if each.tag == "tr"
-        ]
-        self._texts: dict[Node, str] = {}
-        self._rows: dict[int, list[Node]] = {}
-        self._at: dict[Node, tuple[int, int]] = {}
-        self._grid: list[dict[int, Node]] = [{} for _ in rows]
-        for y, row in enumerate(rows):
-            x = 0
-            for cell in (each for each in row.elements() if each.tag in ("td", "th")):
-                while x in self._grid[y]:
-                    x += 1
-                self._at[cell] = y, x
-                columns = range(x, min(x + _span(cell, "colspan"), max(_WIDEST, x + 1)))
-                for covered in self._grid[y : y + _span(cell, "rowspan")]:
-                    covered.update(dict.fromkeys(columns, cell))
-        # For each row: the header rows in force, and the nearest heading that spans the whole table.
-        self._above: list[tuple[list[int], str]] = []
-        headers: list[int] = []
-        band = ""
-        for y in range(len(rows)):
-            cells = self._row(y)
-            is_header = bool(cells) and all(cell.tag == "th" or not self._text(cell) for cell in cells)
-            is_header = is_header and any(cell.tag == "th" and cell.get("scope") != "row" for cell in cells)
-            if is_header and len(cells) > 1 and headers and headers[-1] != y - 1:
-                headers = []
-            self._above.append((headers, band))
-            if is_header and len(cells) == 1:
-                band = self._text(cells[0])
-            elif is_header and not self.is_infobox:
-                headers = [*headers[-3:], y]
-            elif self.is_infobox and len(cells) > 1 and "mergedtoprow" in rows[y].classes:
-                self._above[-1], band = (headers, ""), self._text(cells[0])
-
-    def place(self, cell: Node) -> Place:
-        if cell not in self._at:
-            return Place(())
-        y, x = self._at[cell]
-        row = [each for each in self._row(y)[:_WIDEST] if self._text(each)]
-        band = self._above[y][1]
-        if self.is_infobox:
-            label = self._text(row[0]) if len(row) > 1 and row[0] is not cell else ""
-            if not label:
-                return Place((), "" if cell.tag == "th" and len(row) == 1 else band)
-            is_inner = label[0] in "•-–—" or not markup.has_words(re.sub(r"[\\d\\W]", "", label))
-            return Place((band,) if is_inner else (), label.strip("•-–—: "))
-        keys = [each for each in self._keys(row) if each is not cell] if not self._is_header(y) else []
-        return Place((band, *(self._text(key) for key in keys)), self._header(y, x))
-
-    def row_values(self, cell: Node) -> list[tuple[str, str]]:
-        """The header and text of the cells that a marker vouches for, when it has a cell to itself."""
-        y = self._at[cell][0] if cell in self._at else None
-        cells = (
-            [each for each in self._row(y)[:_WIDEST] if each is not cell and self._text(each)] if y is not None else []
-        )
-        pairs = [(self._header(y or 0, self._at[each][1]), self._text(each)) for each in cells]
-        return [(header, text) for header, text in pairs if not _REFERENCE_HEADER.fullmatch(header)]
-
-    def is_label(self, cell: Node) -> bool:
-        """Whether this is the label of an infobox row."""
-        row = self._row(self._at[cell][0]) if cell in self._at else []
-        return self.is_infobox and len(row) == 2 and row[0] is cell
-
-    def band(self, cell: Node) -> str:
-        return self._above[self._at[cell][0]][1] if cell in self._at else ""
-
-    def _keys(self, row: list[Node]) -> list[Node]:
-        """The cells that name a row: its headers, or else its first cells up to one that is not a number or date."""
-        if headers := [cell for cell in row if cell.tag == "th"]:
-            row = row[: row.index(headers[-1]) + 1]
-            return row[-3:]
-        for count, cell in enumerate(row[:3], 1):
-            if not re.search(r"\\d", self._text(cell)):
-                return [each for each in row[:count] if len(self._text(each)) <= _LONGEST_LABEL]
-        return row[:1]
-
-    def _header(self, y: int, x: int) -> str:
-        cells = dict.fromkeys(self._grid[above].get(x) for above in self._above[y][0])
-        own = self._grid[y].get(x)
-        return " ".join(filter(None, (self._text(cell) for cell in cells if cell and cell is not own)))
-
-    def _is_header(self, y: int) -> bool:
-        return all(cell.tag == "th" for cell in self._row(y)[:_WIDEST])
-
-    def _row(self, y: int) -> list[Node]:
-        if y not in self._rows:
-            self._rows[y] = list(dict.fromkeys(cell for _, cell in sorted(self._grid[y].items())))
-        return self._rows[y]
-
-    def _text(self, cell: Node) -> str:
-        if cell not in self._texts:
-            self._texts[cell] = markup.visible_text(cell) or _picture_text(cell)
-        return self._texts[cell]
+def _sentence_at(sentences: list[Span], offset: int) -> int:
+    return max(0, bisect_right(sentences, offset, key=lambda span: span[0]) - 1)
 
 
-def _span(cell: Node, name: str) -> int:
-    digits = re.match(r"\\s*([0-9]{1,4})", cell.get(name))
-    return max(1, int(digits[1])) if digits else 1
-
-
-def _picture_text(cell: Node) -> str:
-    """A tick, a flag or a medal can be a cell's whole value."""
-    picture = cell.find(lambda node: node.tag == "img" and 0 < len(node.get("alt")) < 40 and "." not in node.get("alt"))
-    return picture.get("alt") if picture else ""
+def _last_sentence(text: str, sentences: list[Span], end: int) -> int:
+    at = _sentence_at(sentences, end - 1)
+    while at > 0 and not has_words(text[sentences[at][0] : min(end, sentences[at][0] + 100)]):
+        at -= 1
+    return at
 `,
 "citeproof_core/article/works.py": `"""Finds the works that a footnote cites: their links, identifiers and details."""
 
@@ -9047,6 +9291,9 @@ def name_words(name: str) -> list[str]:
 
 import re
 
+INVISIBLE = re.compile("[\\u00ad\\u200b\\u200e\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069\\ufeff]")
+_STRAY_SPACE = re.compile(r"(?<=[(\\[（「、，。]) | (?=[)\\]）」、，。])|(?<!\\.) (?=[,.](?![\\d.]| \\.))| \\( ?\\)")
+
 
 def encodable(text: str) -> str:
     """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
@@ -9060,6 +9307,15 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def tidy(text: str) -> str:
+    """With single spaces, and none where a marker stood before punctuation."""
+    return _STRAY_SPACE.sub("", " ".join(INVISIBLE.sub("", text).split()))
+
+
+def has_words(text: str) -> bool:
+    return any(char.isalnum() for char in text)
 `,
 "citeproof_core/text/quantities.py": `"""Reads amounts in English: $1.2 billion is $1,200 million, 8 km is 5.0 mi and 48,900 is "nearly 49,000"."""
 
@@ -9504,8 +9760,8 @@ class Work:
 class Claim:
     """What one citation marker vouches for.
 
-    \`text\` is what the source must back. \`claim\` is the same statement made to stand alone: the words it adds say what
-    \`text\` is about, and are never required of the source.
+    \`text\` is what the source must back. \`claim\` is the page's own sentences around it, or a cell's value after its
+    labels. Its other words say what \`text\` is about, and are never required of the source.
     """
 
     claim: str
@@ -9518,15 +9774,18 @@ class Claim:
     group: int | None = None  # shared by adjacent citation markers: the position of the first among all markers
     title: str = ""  # of the article: its subject
     section: str = ""
-    context: str = ""  # the words before the claim
+    context: str = ""  # the lead-in, the speaker and the sentence before
     language: str = ""
     items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in \`text\`
+    offset: int | None = None  # of the covered words in \`claim\`
 
     @property
     def covered(self) -> tuple[int, int]:
-        """Where \`text\` stands in \`claim\`; all of it, if those words are not there in one piece."""
-        start = self.claim.rfind(self.text)
-        return (start, start + len(self.text)) if start >= 0 else (0, len(self.claim))
+        """Where \`text\` stands in \`claim\`. A row's values stand between their headers, so they reach to its end."""
+        start = self.claim.rfind(self.text) if self.offset is None else self.offset
+        if start >= 0 and self.claim.startswith(self.text, start):
+            return start, start + len(self.text)
+        return max(0, start), len(self.claim)
 
     @property
     def urls(self) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
-"""Which words a marker covers, and how they are made to stand alone. Every case runs in every markup."""
+"""Which words a marker covers, and the sentences and context that they come with. Every case runs in every markup."""
 
 import pytest
 
 from citeproof_core.article.claims import extract_claims
 from tests.support.articles import CITATION_NEEDED, MARKUPS, article, link
 
-BIOGRAPHY = "<p>Ada Varga (born 3 May 1950) is a chemist. She works in Pécs, and her field is dyes.</p>"
 PAGE_TAG = '<sup class="reference nowrap"><span title="Page: 212">:&#8202;212&#8202;</span></sup>'
 
 
@@ -69,55 +68,191 @@ def test_sentence_scope(read, words, last):
     assert read(f"<p>{words}{{1}}</p>")[0].text == words
 
 
-@pytest.mark.parametrize(
-    ("body", "standalone"),
-    [
-        ("<p>The bridge opened in 1932,{1} cost £4.2 million,{2}</p>", "The bridge cost £4.2 million,"),
-        ("<p>The bridge opened in 1932,{1} and is listed.{2}</p>", "The bridge is listed."),
-        ("<p>The bridge opened in 1932,{1} but the road came later.{2}</p>", "The road came later."),
-        (f"<p>The bridge is haunted{CITATION_NEEDED} and is listed.{{2}}</p>", "The bridge is listed."),
-        ("<p>The works grew to include paint on steel,{1} a ramp,{2}</p>", "The works grew to include a ramp,"),
-        (
-            "<p>The toll led to a rise in fares,{1} making the trip dear.{2}</p>",
-            "The toll led … making the trip dear.",
-        ),
-        ("<p>The deck was rebuilt in 1970.{1} It is made of steel.{2}</p>", "The deck is made of steel."),
-        ("<p>The town built a school.{1} It is made of steel.{2}</p>", "It is made of steel."),
-        ("<p>The deck was rebuilt.{1} It is said that it sways.{2}</p>", "It is said that it sways."),
-        ("<p>Its users include:</p><ul><li>Night trains{2}</li></ul>", "Its users include: Night trains"),
-        ("<h2>Awards</h2><ul><li>Steel Prize, 1933{2}</li></ul>", "Orm Bridge, Awards: Steel Prize, 1933"),
-        ("<p>The mayor said:</p><blockquote><p>We are joined.{2}</p></blockquote>", "The mayor said: We are joined."),
-        (
-            '<blockquote><p>We are joined.</p><div class="templatequotecite">— Ann Lee{2}</div></blockquote>',
-            "Ann Lee: We are joined.",
-        ),
-        (
-            '<table class="infobox"><tr><th>Conservation status</th><td>Least Concern{2}</td></tr></table>',
-            "Orm Bridge, Conservation status: Least Concern",
-        ),
-        (
-            '<table class="infobox"><tr><th colspan="2">Status</th></tr>'
-            '<tr><td colspan="2">Least Concern{2}</td></tr></table>',
-            "Orm Bridge, Status: Least Concern",
-        ),
-    ],
-)
-def test_claim_stands_alone(read, body, standalone):
-    assert read(body)[-1].claim == standalone
+def marked(claim):
+    start, end = claim.covered
+    return f"{claim.claim[:start]}«{claim.claim[start:end]}»{claim.claim[end:]}"
 
 
 @pytest.mark.parametrize(
-    ("words", "standalone"),
+    ("body", "claims"),
     [
-        ("She had never flown before.{1}", "Ada Varga had never flown before."),
-        ("In 1990, her book won a prize.{1}", "In 1990, Ada Varga's book won a prize."),
-        ("Her sister was a pilot.{2} She had never flown before.{1}", "She had never flown before."),
-        ("Kahn was hired in 1990.{2} She had never flown before.{1}", "She had never flown before."),
-        ("He had never flown before.{1}", "He had never flown before."),
+        (
+            "It is old. It opened in 1932,{1} cost £4 million,{2} and shut. It fell.",
+            [
+                "«It is old. It opened in 1932,» cost £4 million, and shut.",
+                "It opened in 1932, «cost £4 million,» and shut.",
+            ],
+        ),
+        ("The deck was rebuilt.{1} It is steel.{2}", ["«The deck was rebuilt.»", "«It is steel.»"]),
+        ("It opened in 1932{1}. It shut{2}.", ["«It opened in 1932»", "«It shut»"]),
+        ("It won{1} and It won again.", ["«It won» and It won again."]),
+        ("Red,{1} blue,{2} and blue, too.", ["«Red,» blue, and blue, too.", "Red, «blue,» and blue, too."]),
+        (f"It is haunted{CITATION_NEEDED} and is listed.{{1}}", ["It is haunted «and is listed.»"]),
+        ("It is in the U.S.{1} Berg built it.{2}", ["«It is in the U.S.»", "«Berg built it.»"]),
+        ("It is old.{1}It is low.{2}", ["«It is old.»", "«It is low.»"]),
+        ("It is old (very old{1}).", ["«It is old (very old»)."]),
+        ("They were:{1} Berg and Lund. It fell.", ["«They were: Berg and Lund.»"]),
+        ("橋は古く{1}、長い{2}。川は深い。", ["«橋は古く»、長い。", "橋は古く、«長い»"]),
+        ("Sie ist alt{1} und lang. Sie fiel.", ["«Sie ist alt» und lang."]),
+        ("Berg{1}<br>Lund{2}", ["«Berg»", "«Lund»"]),
+        ("Berg built it,{1}<br>and Lund paid.", ["«Berg built it,» and Lund paid."]),
     ],
 )
-def test_a_pronoun_gets_its_referent_only_where_that_is_safe(read, words, standalone):
-    assert read(f"{BIOGRAPHY}<p>{words}</p>", title="Ada Varga (chemist)")[-1].claim == standalone
+def test_a_claim_is_the_pages_own_whole_sentences(read, body, claims):
+    found = read(f"<p>{body}</p>")
+    assert list(map(marked, found)) == claims
+    assert [each.claim[slice(*each.covered)] for each in found] == [each.text for each in found]
+
+
+@pytest.mark.parametrize(
+    ("body", "claim", "context"),
+    [
+        ("<p>It is old. Ada came.{2} She left.{1}</p>", "She left.", "Ada came."),
+        (
+            "<p>Ada came.</p><figure><figcaption>A dam</figcaption></figure><p>She left.{1}</p>",
+            "She left.",
+            "Ada came.",
+        ),
+        ("<p>Ada came.</p><h2>Later</h2><p>She left.{1}</p>", "She left.", ""),
+        ("<p>It is old. Users include:</p><ul><li>Cars</li><li>Trains{1}</li></ul>", "Trains", "Users include:"),
+        ("<p>Users:</p><ul><li>Trains<ul><li>At night{1}</li></ul></li></ul>", "At night", "Users: Trains"),
+        ("<dl><dt>Deck</dt><dd>Steel{1}</dd></dl>", "Steel", "Deck"),
+        (
+            "<p>The mayor said:</p><blockquote><p>We are joined.{1}</p></blockquote>",
+            "We are joined.",
+            "The mayor said:",
+        ),
+        ("<blockquote>We are joined.{1}<cite>Ann Lee</cite></blockquote>", "We are joined.", "Ann Lee"),
+        ("<blockquote>I read <cite>Dams</cite> twice.{1}</blockquote>", "I read Dams twice.", ""),
+    ],
+)
+def test_the_lead_in_speaker_and_previous_sentence_are_context(read, body, claim, context):
+    last = read(body)[-1]
+    assert (last.claim, last.text, last.context) == (claim, claim, context)
+
+
+@pytest.mark.parametrize("scope", ["paragraph", "sentence"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<blockquote><p>%s</p><div class="templatequotecite">— Ann Lee{1}</div></blockquote>',
+        '<blockquote><p>%s</p><div class="templatequotecite">— <cite>Ann Lee{1}</cite></div></blockquote>',
+        '<blockquote><p>%s</p></blockquote><div class="templatequotecite"><p>— <cite>Ann Lee</cite>{1}</p></div>',
+        '<blockquote><p>%s</p><p class="templatequotecite">— <cite>Ann Lee{1}</cite></p></blockquote>',
+        "<blockquote><p>%s</p><cite>Ann Lee{1}</cite></blockquote>",
+        "<blockquote><p>%s</p><p>— <cite>Ann Lee</cite>{1}</p></blockquote>",
+        "<blockquote><p>%s</p><footer>— <cite>Ann Lee</cite>, 1932{1}</footer></blockquote>",
+        "<blockquote>%s</blockquote><p><cite>Ann Lee{1}</cite></p>",
+        "<blockquote>%s</blockquote><p>— Ann Lee{1}</p>",
+        "<figure><blockquote>%s</blockquote><figcaption>Ann Lee{1}</figcaption></figure>",
+        '<table class="cquote" role="presentation"><tr><td>“</td><td>%s</td><td>”</td></tr>'
+        '<tr><td colspan="3" class="cquotecite"><cite>— Ann Lee{1}</cite></td></tr></table>',
+    ],
+)
+def test_a_marker_in_a_credit_line_covers_the_quotation(read, body, scope):
+    (claim,) = read(body % "It stands. We are joined.", scope=scope)
+    assert (claim.claim, claim.text) == ("It stands. We are joined.",) * 2
+    assert "Ann Lee" in claim.context
+
+
+LIST = "<ul><li>Berg</li><li>Lund</li></ul>"
+ROWS = "<tr><th>Year</th><th>Cars</th></tr><tr><td>1990</td><td>5</td></tr><tr><td>1991</td><td>7</td></tr>"
+STATED = ("Year: 1990; Cars: 5", "Year: 1991; Cars: 7")
+
+
+@pytest.mark.parametrize(
+    ("body", "opening", "items"),
+    [
+        (f"<p>They were:{{1}}</p>{LIST}", "They were:", ("Berg", "Lund")),
+        (f"<p>They were{{1}}:</p><div>{LIST}{LIST}</div>", "They were:", ("Berg", "Lund") * 2),
+        (f"<p>By one list,{{1}} they were:</p>{LIST}", "By one list, they were:", ("Berg", "Lund")),
+        (f"<p>They were as follows.{{1}}</p>{LIST}", "They were as follows.", ("Berg", "Lund")),
+        (
+            f"<p>They were:{{1}}</p><figure><figcaption>A dam</figcaption></figure>{LIST}",
+            "They were:",
+            ("Berg", "Lund"),
+        ),
+        (f"<h2>Engineers{{1}}</h2>{LIST}", "Engineers", ("Berg", "Lund")),
+        (f"<ul><li>Chiefs:{{1}}{LIST}</li><li>Others</li></ul>", "Chiefs:", ("Berg", "Lund")),
+        ("<dl><dt>Chief{1}</dt><dd>Berg</dd><dt>Clerk</dt><dd>Lund</dd></dl>", "Chief", ("Berg",)),
+        (f"<p>They were:{{1}}</p><ul><li>Aas</li><li>Later:{{2}}{LIST}</li></ul>", "They were:", ("Aas",)),
+        (f"<p>They were:{{1}}</p><ul><li>Aas</li><li>Moe{CITATION_NEEDED}</li></ul>", "They were:", ("Aas",)),
+        ("<p>Lee said:{1}</p><blockquote><p>It stands.</p><cite>Lee</cite></blockquote>", "Lee said:", ("It stands.",)),
+        ("<p>Lee said:{1}</p><p>“It stands.”</p><p>It fell.</p>", "Lee said:", ("“It stands.”",)),
+        (f"<p>Traffic grew:{{1}}</p><table>{ROWS}</table>", "Traffic grew:", STATED),
+        (f"<table><caption>Traffic{{1}}</caption>{ROWS}</table>", "Traffic", STATED),
+        (
+            f"<table><caption>Traffic{{1}}</caption>{ROWS}<tr><td>1992</td><td>9{{2}}</td></tr></table>",
+            "Traffic",
+            STATED,
+        ),
+        (f"{LIST}<p>{{1}}</p>", "", ("Berg", "Lund")),
+        (f"{LIST}<p>Source:{{1}}</p>", "", ("Berg", "Lund")),
+        (f"<h2>Chiefs</h2><p>Source: the council{{1}}</p>{LIST}", "", ("Berg", "Lund")),
+        (f"<table>{ROWS}</table><p>Sources:{{1}}</p>", "", STATED),
+        (f'<table>{ROWS}<tr><td colspan="2">Source:{{1}}</td></tr></table>', "", STATED),
+        (f'<table>{ROWS}<tr><th colspan="2">Source 1: the council{{1}}</th></tr></table>', "", STATED),
+        (f'<table><tr><td colspan="2">Source:{{1}}</td></tr>{ROWS}</table>', "", STATED),
+        (f'<table><tr><th colspan="2">Traffic{{1}}</th></tr>{ROWS}</table>', "", STATED),
+        (f"<table>{ROWS.replace('Cars', 'Cars{1}')}</table>", "", STATED),
+        (
+            '<table><tr><th>Year</th><th>Cars</th><th>Ref.</th></tr><tr><td>1990</td><td>5</td><td rowspan="2">{1}</td>'
+            "</tr><tr><td>1991</td><td>7</td></tr><tr><td>1992</td><td>9</td><td></td></tr></table>",
+            "",
+            STATED,
+        ),
+        (
+            '<table><tr><th>Pier</th><th>Builder</th></tr><tr><td>North</td><td rowspan="2">Berg{1}</td></tr>'
+            "<tr><td>South</td></tr></table>",
+            "",
+            ("North, Builder: Berg", "South, Builder: Berg"),
+        ),
+    ],
+)
+def test_a_marker_covers_the_uncited_items_that_it_belongs_to(read, body, opening, items):
+    claim = read(body)[0]
+    assert (claim.items, claim.text) == (items, "\n".join([opening, *items]).strip())
+    assert claim.claim[slice(*claim.covered)] == claim.text
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (f"<p>It shut the following year.{{1}}</p>{LIST}", "It shut the following year."),
+        (f"<p>It is old.{{1}} They were:</p>{LIST}", "It is old."),
+        (f"<p>They were:{{1}}</p><h2>Others</h2>{LIST}", "They were:"),
+        (f"<ul><li>Aas{{1}}{LIST}</li></ul>", "Aas"),
+        ("<p>Lee said:{1}</p><blockquote>It stands.{2}</blockquote>", "Lee said:"),
+        ('<p>It is old{1}</p><ul class="gallery"><li>A dam</li></ul>', "It is old"),
+        (
+            '<table class="infobox"><tr><th>Length<td>9 km<tr><th>Source<td>Lake Orm{1}</table>',
+            "Lake Orm",
+        ),
+    ],
+)
+def test_a_marker_covers_nothing_that_it_does_not_introduce(read, body, text):
+    claim = read(body)[0]
+    assert (claim.text, claim.items) == (text, ())
+
+
+def test_no_item_of_a_long_list_is_dropped(read):
+    items = tuple(f"Engineer number {number}" for number in range(2000))
+    assert read(f"<p>They were:{{1}}</p><ul><li>{'<li>'.join(items)}</ul>")[0].items == items
+
+
+@pytest.mark.parametrize(
+    ("cell", "claims"),
+    [
+        ("Berg{1}", ["Orm Bridge, Built by: «Berg»"]),
+        ("Berg{1} (1932)", ["Orm Bridge, Built by: «Berg»"]),
+        ("Berg{1} (1932)<br>Lund{2}", ["Orm Bridge, Built by: «Berg»", "Orm Bridge, Built by: «Lund»"]),
+        ("Ann Berg<br>of Orm{1}", ["Orm Bridge, Built by: «Ann Berg of Orm»"]),
+        ("Berg drew it,{1} and left.", ["Orm Bridge, Built by: «Berg drew it,» and left."]),
+    ],
+)
+def test_an_infobox_value_has_its_label(read, cell, claims):
+    found = read(f'<table class="infobox"><tr><th>Built by</th><td>{cell}</td></tr></table>')
+    assert list(map(marked, found)) == claims
 
 
 def test_table_cells_get_their_row_headers_and_caption(read):
@@ -128,7 +263,7 @@ def test_table_cells_get_their_row_headers_and_caption(read):
     <tr><th rowspan="2">1990</th><td>161,000{2}</td><td>900</td><td>{3}</td></tr>
     <tr><td>5</td><td>70{4}</td><td></td></tr></table>"""
     assert [(claim.text, claim.claim) for claim in read(table)] == [
-        ("Daily crossings", "Orm Bridge, Traffic: Daily crossings"),
+        ("Daily crossings\nYear: 1990; Vehicles Cars: 5",) * 2,
         ("161,000", "Orm Bridge, Daily crossings, 1990, Vehicles Cars: 161,000"),
         ("1990; 161,000; 900", "Orm Bridge, Daily crossings: Year: 1990; Vehicles Cars: 161,000; Vehicles Vans: 900"),
         ("70", "Orm Bridge, Daily crossings, 1990, Vehicles Vans: 70"),

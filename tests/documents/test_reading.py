@@ -41,7 +41,7 @@ def typeset(*paragraphs):
 @pytest.mark.parametrize("name", CASES)
 def test_case(name):
     text, *lines = CASES[name].split("\n-> ")
-    expected = [tuple(part.strip() for part in line.strip().rsplit("|", 2)) for line in lines]
+    expected = [tuple(part.strip().replace(" ¶ ", "\n") for part in line.strip().rsplit("|", 2)) for line in lines]
     actual = found(read(name, text))
     assert [each[:2] for each in actual] == [each[:2] for each in expected]
     for (_, _, reference), (_, _, wanted) in zip(actual, expected, strict=True):
@@ -134,6 +134,32 @@ def test_word():
     assert [(each.spot.line, each.spot.page) for each in document.citations[1::3]] == [(1, 1), (3, 2)]
     raised = docx("The dam opened in 1968.{^1}", "References", f"1. {SITE}a")
     assert found(read("a.docx", raised)) == [("1", "The dam opened in 1968.", f"{SITE}a")]
+
+
+def test_a_merged_cell_in_word_covers_each_of_its_rows():
+    def row(*cells):
+        return (
+            "<w:tr>"
+            + "".join(
+                f"<w:tc><w:tcPr>{form}</w:tcPr><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>" for text, form in cells
+            )
+            + "</w:tr>"
+        )
+
+    rows = row(("Dam", ""), ("Source", "")) + row(("Harlow", ""), (f"{SITE}a", '<w:vMerge w:val="restart"/>'))
+    rows += row(("Senn", ""), ("", "<w:vMerge/>")) + row(("Orm", ""), ("", ""))
+    (citation,) = read("a.docx", docx("Our dams.", raw=f"<w:tbl>{rows}</w:tbl>")).citations
+    assert citation.claim.items == ("Dam: Harlow", "Dam: Senn")
+
+
+def test_a_documents_claim_is_its_whole_sentence_with_the_one_before_as_context():
+    text = f"The dam is old.\n\nIt opened in 1968 ({SITE}a), and the road opened in 1968 ({SITE}b), too."
+    claims = [each.claim for each in read("a.md", text).citations]
+    assert [each.claim for each in claims] == ["It opened in 1968, and the road opened in 1968, too."] * 2
+    assert [(each.covered, each.context) for each in claims] == [
+        ((0, 17), "The dam is old."),
+        ((19, 46), "The dam is old."),
+    ]
 
 
 def test_pdf_links_superscripts_and_wrapped_addresses():
@@ -235,8 +261,10 @@ def test_real_documents(name):
     [("According to a recent study, ", False), ("Other good sources estimate ", False), ("According to Olin, ", True)],
 )
 def test_words_that_only_announce_a_source_need_no_backing(opening, needs_backing):
+    text = f"{opening}the dam is old" if needs_backing else "the dam is old"
     claim = read("a.md", f"{opening}the dam is old ({SITE}a).").citations[0].claim
-    assert (claim.claim, claim.text) == (f"{opening}the dam is old", f"{opening * needs_backing}the dam is old")
+    assert (claim.claim, claim.text) == (f"{opening}the dam is old", text)
+    assert claim.claim[slice(*claim.covered)] == text
 
 
 def test_a_saved_wiki_article_keeps_its_claims_and_all_its_text():

@@ -36,6 +36,17 @@ def in_order(selection):
             "Acme earned $5 billion in 2023, while Globex lost $2 billion.",
             ["Acme earned $5 billion in 2023", "Globex lost $2 billion."],
         ),
+        ("Acme denied that it earned $5 billion in 2023 and hired 300 people in 2024.", None),
+        ("Acme bought a firm, Beta, which earned $5 billion in 2023 and hired 300 people in 2024.", None),
+        (
+            "The council built a school in 1932. It holds 900 pupils.",
+            ["The council built a school in 1932.", "It holds 900 pupils."],
+        ),
+        (
+            "Acme's plants are:\n\n- Orm, with 300 staff since 2019",
+            ["Acme's plants are: Orm, with 300 staff since 2019"],
+        ),
+        ("Acme's results were: (https://s.example/a)\n\n- Acme earned $5 billion in 2023", []),
         ("Acme grew by between 5% and 7% in 2023.", None),
         ("The market was worth $5 billion in 2023. It is expected to reach $9 billion by 2030.", None),
         ("The market was worth $5 billion in 2023 and is projected to reach $9 billion by 2030.", None),
@@ -65,7 +76,7 @@ def in_order(selection):
         ),
         (
             "## Rivian\n\nThe company employs 14,000 people.\n\n- Founded: 2009",
-            ["Rivian employs 14,000 people.", "Rivian: Founded: 2009"],
+            ["Rivian: The company employs 14,000 people.", "Rivian: Founded: 2009"],
         ),
         ("# Acme earned $5 billion in 2023", ["Acme earned $5 billion in 2023"]),
         (

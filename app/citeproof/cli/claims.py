@@ -8,7 +8,20 @@ import typer
 from citeproof.cli import options
 from citeproof.cli.output import emit, say
 
-_FIELDS = ("marker", "label", "kind", "text", "claim", "citation", "urls", "pages", "group", "section", "works")
+_FIELDS = (
+    "marker",
+    "label",
+    "kind",
+    "text",
+    "claim",
+    "context",
+    "citation",
+    "urls",
+    "pages",
+    "group",
+    "section",
+    "works",
+)
 
 
 def claims(

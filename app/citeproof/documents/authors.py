@@ -62,7 +62,8 @@ class Authors:
             first = _words(_JOINT.split(authors)[0])
             listed = _Listed(entry, first, _words(authors)[len(first) :], [year[0] for year in years])
             initials = "".join(word[0] for word in first if word not in _SMALL)
-            for name in {*first[:12], *[initials] * (len(initials) > 1)}:
+            names = {*first[:12], initials} if len(initials) > 1 else set(first[:12])
+            for name in names:
                 self._by_name[name].append(listed)
 
     def find(self, text: str) -> Iterator[Named]:

@@ -45,6 +45,9 @@ class Block:
     row: int = 0
     span: int = 1  # columns
     anchors: tuple[str, ...] = ()  # ids that links may point to
+    row_span: int = 1
+    continues_above: bool = False  # Word has an empty cell in each further row that a cell spans
+    is_caption: bool = False
 
     def place_at(self, offset: int) -> Place:
         return self.places[max(0, bisect_right(self.places, offset, key=_offset) - 1)] if self.places else Place(0)
@@ -140,7 +143,8 @@ class Writer:
         if not self._pieces or self._pieces[-1].endswith(" "):
             text = text.lstrip()
         if text.strip() and self._is_new_line:
-            self._places.append(replace(self._here, offset=self._length + text.startswith(" ")))
+            indent = len(text) - len(text.lstrip())
+            self._places.append(replace(self._here, offset=self._length + indent))
             self._is_new_line = False
         if text:
             self._pieces.append(text)
@@ -151,7 +155,7 @@ class Writer:
         pieces, count, start = self._pieces, len(self._pieces), self._length
         yield
         if pieces is self._pieces and (text := "".join(pieces[count:])).strip():
-            start, end = start + text.startswith(" "), self._length - text.endswith(" ")
+            start, end = self._length - len(text.lstrip()), start + len(text.rstrip())
             last = self._marks[-1] if self._marks else None
             if last and (last.kind, last.target) == (kind, target) and start - last.end <= 1 and kind != "note":
                 start = self._marks.pop().start  # formats cut one link or superscript into many runs

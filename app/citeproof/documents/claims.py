@@ -1,20 +1,25 @@
 """Turns a file into a Document: its text, and a claim for each of its markers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
+from citeproof.documents.block_lines import block_lines
 from citeproof.documents.blocks import Block
-from citeproof.documents.covering import covered_by
 from citeproof.documents.formats import read_contents
+from citeproof.documents.marker_positions import Position, take_out_markers
 from citeproof.documents.markers import Finder
-from citeproof.documents.placing import Placed, gathered, place
-from citeproof.documents.references import part
-from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File
+from citeproof.documents.references import Parted, part
+from citeproof.documents.source_lines import join_source_lines
+from citeproof.documents.values import MOST_CHARACTERS, MOST_CITATIONS, Citation, Document, File, Spot
 from citeproof.documents.wiki import from_html, wiki_html
-from citeproof_core.article.claims import Scope
+from citeproof_core.article.coverage import coverage
+from citeproof_core.article.lines import Marker, Scope
+from citeproof_core.article.segments import Segment
 from citeproof_core.ports import Failure
 from citeproof_core.text.language import guess_language
+from citeproof_core.values import Claim
 
 # Words that only say that there is a source. No source has to back them; a named speaker still needs backing.
 _SOURCES = r"(?:[a-z-]+ ){0,3}(?:stud(?:y|ies)|sources?|reports?|analys[ie]s|research|surveys?|estimates|data|experts)"
@@ -24,6 +29,7 @@ _FRAME = re.compile(
     r"|suggest|indicate|note|confirm)"
     r"(?:s|e?d)?) (?:that )?)(?=\S+ \S+ \S)"
 )
+_UNMATCHED = "It has references, but no citation of them was recognised. Its style may be one that is not read."
 
 
 def parse(file: File, scope: Scope | None = None) -> Document | Failure:
@@ -44,44 +50,72 @@ def parse(file: File, scope: Scope | None = None) -> Document | Failure:
 
 def _with_claims(document: Document, blocks: Sequence[Block], scope: Scope) -> Document:
     parted = part(blocks)
-    finder = Finder(parted)
-    body: list[Block] = []
-    placed: list[tuple[int, Placed]] = []
-    stops = []
-    for position, block in gathered(parted.body):
-        found = finder.find(block, position) if block.kind != "code" else []
-        if len(placed) + len(found) > MOST_CITATIONS:
-            raise Failure("too_large", f"it has more than {MOST_CITATIONS:,} citations")
-        block, here = place(block, found) if block.kind != "code" else (block, [])
-        placed += ((len(body), each) for each in here)
-        stops.append([each.offset for each in here])
-        body.append(block)
+    body, positions = _without_markers(parted)
     guess = guess_language(" ".join(block.text for block in body if block.kind in ("paragraph", "item"))) or "en"
     title = next((block.text for block in body[:12] if block.kind == "heading" and block.level == 1), document.title)
     document = replace(document, title=title[:200], language=guess if len(guess) == 2 else "", blocks=tuple(body))
-    markers = []
-    for numbers, claim, spot in covered_by(
-        document,
-        stops,
-        lambda n: placed[n][1].marker.is_note,
-        lambda n: "paragraph" if placed[n][1].covers_paragraph else scope,
-    ):
-        cited = [number for number in numbers if not placed[number][1].marker.is_note]
-        for number in numbers:
-            at, (offset, marker, _) = placed[number]
-            own = replace(
-                claim,
-                text=_FRAME.sub("", claim.text),
-                marker=f"cite_ref-{number + 1}",
-                label=marker.label,
-                kind="note" if marker.is_note else "citation",
-                citation=marker.citation,
-                works=marker.works,
-                group=cited[0] if len(cited) > 1 and not marker.is_note else None,
-            )
-            markers.append(Citation(own, spot, (at, offset)))
+    markers = tuple(_citations(document, positions, scope))
     entries = dict.fromkeys([*parted.listed, *parted.notes.values()])
     uncited = tuple(entry.text for entry in entries if entry.works and not entry.is_cited)
-    unmatched = "It has references, but no citation of them was recognised. Its style may be one that is not read."
-    notices = (*document.notices, *[unmatched] * bool(uncited and not markers))
-    return replace(document, markers=tuple(markers), uncited=uncited, notices=notices)
+    if uncited and not markers:
+        document = replace(document, notices=(*document.notices, _UNMATCHED))
+    return replace(document, markers=markers, uncited=uncited)
+
+
+def _without_markers(parted: Parted) -> tuple[list[Block], list[list[Position]]]:
+    """The blocks, and for each the markers that were taken out of it."""
+    finder, body, positions, count = Finder(parted), [], [], 0
+    for old_position, block in join_source_lines(parted.body):
+        found = finder.find(block, old_position) if block.kind != "code" else []
+        count += len(found)
+        if count > MOST_CITATIONS:
+            raise Failure("too_large", f"it has more than {MOST_CITATIONS:,} citations")
+        block, here = take_out_markers(block, found) if block.kind != "code" else (block, [])
+        body.append(block)
+        positions.append(here)
+    return body, positions
+
+
+def _citations(document: Document, positions: Sequence[Sequence[Position]], scope: Scope) -> Iterator[Citation]:
+    markers = {at: [_marker(each, document.blocks[at], scope) for each in here] for at, here in enumerate(positions)}
+    numbers = {marker: number for number, marker in enumerate(chain.from_iterable(markers.values()))}
+    found = [position.marker for position in chain.from_iterable(positions)]
+    lines = block_lines(document.blocks, markers)
+    for segment, covered in coverage(list(lines)):
+        at = lines[segment.line]
+        claim = replace(_without_frame(covered), title=document.title, language=document.language)
+        spot = _spot(document.blocks, at, segment)
+        cited = [numbers[marker] for marker in segment.markers if marker.kind == "citation"]
+        for marker in segment.markers:
+            number = numbers[marker]
+            own = replace(
+                claim,
+                marker=f"cite_ref-{number + 1}",
+                label=found[number].label,
+                kind=marker.kind,
+                citation=found[number].citation,
+                works=found[number].works,
+                group=cited[0] if len(cited) > 1 and marker.kind == "citation" else None,
+            )
+            yield Citation(own, spot, (at, marker.offset))
+
+
+def _marker(position: Position, block: Block, scope: Scope) -> Marker:
+    if position.covers_paragraph or block.kind == "quote":
+        scope = "paragraph"
+    return Marker(position.offset, "note" if position.marker.is_note else "citation", scope)
+
+
+def _without_frame(claim: Claim) -> Claim:
+    frame = _FRAME.match(claim.text)
+    if frame is None or (claim.items and claim.text.startswith(claim.items[0])):
+        return claim
+    return replace(claim, text=claim.text[frame.end() :], offset=claim.covered[0] + frame.end())
+
+
+def _spot(blocks: Sequence[Block], at: int, segment: Segment) -> Spot:
+    start, end = segment.start, segment.end
+    if not segment.text and at:  # the marker stands below or beside its words
+        at, start, end = at - 1, 0, len(blocks[at - 1].text)
+    where = blocks[at].place_at(start)
+    return Spot(at, start, end, where.line, where.page)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from citeproof.documents import english
 from citeproof.documents.addresses import addresses, work_at
 from citeproof.documents.blocks import Block
-from citeproof_core.article import english
 from citeproof_core.article.pages import access_date
 from citeproof_core.text import links
 from citeproof_core.values import Work

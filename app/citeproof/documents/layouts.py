@@ -54,7 +54,8 @@ def _rows_as_lines(blocks: Sequence[Block]) -> Iterator[Block]:
     in_list = False
     for (is_cell, *_), run in groupby(blocks, lambda block: (block.kind == "cell", block.table, block.row)):
         row = list(run)
-        number = re.fullmatch(r"\[(\d{1,4})\]" + r"|(\d{1,4})\.?" * in_list, row[0].text) if is_cell else None
+        label = r"\[\d{1,4}\]|\d{1,4}\.?" if in_list else r"\[\d{1,4}\]"
+        number = is_cell and re.fullmatch(label, row[0].text)
         line = (
             replace(row[0], kind="paragraph", level=0).joined([cell for cell in row[1:] if cell.text])
             if number
@@ -98,6 +99,5 @@ def _by_label(block: Block) -> list[Block]:
         return [block]
     cuts = [each.start() for at, each in enumerate(labels) if int(each[1]) == int(labels[0][1]) + at and each.start()]
     pieces = block.split(cuts)
-    return (
-        pieces if all(addresses(each) or is_bibliographic(each.text) for each in pieces[bool(opening) :]) else [block]
-    )
+    entries = pieces[1:] if opening else pieces
+    return pieces if all(addresses(each) or is_bibliographic(each.text) for each in entries) else [block]

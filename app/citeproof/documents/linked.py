@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from citeproof.documents import english
 from citeproof.documents.addresses import Address, masked
 from citeproof.documents.blocks import Block
 from citeproof.documents.entries import SOURCES
-from citeproof_core.article import english
 from citeproof_core.text.sentences import Span, ends_sentence
 from citeproof_core.text.words import STOP_WORDS
 

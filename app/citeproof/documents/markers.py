@@ -97,11 +97,13 @@ class Finder:
             if mark.kind == "note" and not entry:
                 entry = next(iter(self._by_label.get(label, ())), None)
             if mark.kind == "note" or (entry and mark.start):
-                is_enclosed = block.text[mark.start - 1 : mark.start] + block.text[mark.end : mark.end + 1] == "[]"
+                start, end = mark.start, mark.end
+                if block.text[start - 1 : start] + block.text[end : end + 1] == "[]":
+                    start, end = start - 1, end + 1
                 if entry:
                     entry.is_cited = True
                     entry = self._earlier.followed(label, entry)
-                yield _marker(mark.start - is_enclosed, mark.end + is_enclosed, label, entry)
+                yield _marker(start, end, label, entry)
 
     def _linked(self, block: Block, linked: list[Address]) -> Iterator[Marker]:
         for link, span in zip(linked, marker_spans(block, linked), strict=True):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from urllib.parse import unquote
 
+from citeproof.documents import english
 from citeproof.documents.addresses import addresses
 from citeproof.documents.blocks import Block
 from citeproof.documents.entries import (
@@ -21,7 +22,6 @@ from citeproof.documents.entries import (
     label_of,
 )
 from citeproof.documents.layouts import one_entry_each
-from citeproof_core.article import english
 
 _NOTE_LABEL = re.compile(r"\[?(?:\d{1,3}|[a-z]|[*†‡]+)\]?")
 _WHEN = re.compile(r"\b(?:in|since|by|during|from|until|for) (?:[A-Z]\w+ )?(?:19|20)\d\d\b", re.I)

@@ -8,7 +8,8 @@ from citeproof.documents.blocks import Block
 from citeproof.documents.values import Citation, Document, File, Spot
 from citeproof_core.article import dom
 from citeproof_core.article.claims import Scope, extract_claims
-from citeproof_core.article.flow import Line, read_lines
+from citeproof_core.article.footnotes import Footnotes
+from citeproof_core.article.html_lines import PageLines
 from citeproof_core.values import Claim
 
 _SIGNS = re.compile(
@@ -33,26 +34,28 @@ def from_html(name: str, html: str, scope: Scope, url: str | None) -> Document:
     content = page.ids.get("mw-content-text")
     blocks: list[Block] = []
     markers: list[Citation] = []
-    for line in read_lines(page):
-        offsets = [stop.offset for stop in line.stops if stop.marker]
-        around = list(line.block.ancestors())
+    for line, element in PageLines(page, Footnotes(page.ids), scope).blocks.items():
+        offsets = [marker.offset for marker in line.markers if marker.kind != "uncited"]
+        around = list(element.ancestors())
         is_text = (not content or content in around) and not any(node.classes & _FURNITURE for node in around)
         if offsets or (is_text and line.text.strip()):
             markers += (_cited(next(claims), line.text.rstrip(), len(blocks), offset) for offset in offsets)
-            blocks.append(_block(line))
+            blocks.append(_block(element.tag, line.text.rstrip()))
     return _document(name, blocks, markers, url)
 
 
 def from_claims(name: str, claims: Sequence[Claim]) -> Document:
-    """With only its cited words, under their headings."""
+    """With only its cited sentences, under their headings."""
     blocks: list[Block] = []
     markers = []
     for at, claim in enumerate(_numbered(claims)):
         if claim.section and (not at or claim.section != claims[at - 1].section):
             blocks.append(Block("heading", claim.section, level=2))
-        if not blocks or blocks[-1] != Block("paragraph", claim.text):
-            blocks.append(Block("paragraph", claim.text))
-        markers.append(_cited(claim, claim.text, len(blocks) - 1, len(claim.text)))
+        sentence = Block("paragraph", claim.claim.replace("\n", " "))
+        if not blocks or blocks[-1] != sentence:
+            blocks.append(sentence)
+        spot = Spot(len(blocks) - 1, *claim.covered)
+        markers.append(Citation(claim, spot, (spot.block, spot.end)))
     return _document(name, blocks, markers, None)
 
 
@@ -62,12 +65,11 @@ def _numbered(claims: Sequence[Claim]) -> list[Claim]:
 
 def _cited(claim: Claim, text: str, block: int, offset: int) -> Citation:
     end = min(offset, len(text))
-    start = text.rfind(claim.text[:40], 0, end + 1)
+    start = text.rfind(claim.text[:40].partition("\n")[0], 0, end + 1)
     return Citation(claim, Spot(block, start if start >= 0 else max(0, end - len(claim.text)), end), (block, end))
 
 
-def _block(line: Line) -> Block:
-    tag, text = line.block.tag, line.text.rstrip()
+def _block(tag: str, text: str) -> Block:
     if re.fullmatch(r"h[1-6]", tag):
         return Block("heading", text, level=int(tag[1]))
     return Block("item", text, level=1) if tag == "li" else Block("paragraph", text)

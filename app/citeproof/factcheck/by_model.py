@@ -7,7 +7,7 @@ from typing import Any
 
 from citeproof.documents.values import Document, Spot
 from citeproof.factcheck.materiality import figures_in
-from citeproof.factcheck.sentences import LONGEST, Statement
+from citeproof.factcheck.statements import LONGEST, Statement
 from citeproof_core.evidence.quotes import locate
 from citeproof_core.judges.prompt import Prompt, object_schema
 from citeproof_core.text.sentences import Span
@@ -55,11 +55,13 @@ def parts_of(document: Document, sentences: dict[int, list[Span]]) -> list[Part]
 
 
 def prompt_for(document: Document, part: Part, sections: Sequence[str]) -> Prompt:
-    lines, section, row = [f"# {document.title}"] * bool(document.title), "", None
+    lines = [f"# {document.title}"] if document.title else []
+    section, row = "", None
     for at, spans in part.sentences.items():
         block = document.blocks[at]
         text = " ".join(block.text[start:end][: 2 * _PART] for start, end in spans)
-        lines += [f"## {sections[at]}"] * (sections[at] not in (section, document.title))
+        if sections[at] not in (section, document.title):
+            lines.append(f"## {sections[at]}")
         if block.kind == "cell" and (not row or row[0] != block.table):
             headers = (
                 each.text for each in document.blocks[max(0, at - 300) : at] if each.table == block.table and each.level

@@ -17,7 +17,7 @@ from citeproof.factcheck.search import Found, Search
 from citeproof.factcheck.trail import Trail
 from citeproof.factcheck.values import Fact, Result
 from citeproof.factcheck.weighing import Reading, weigh
-from citeproof_core.article.standalone import labelled
+from citeproof_core.article.grid import labelled
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure, Sources

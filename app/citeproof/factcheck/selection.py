@@ -12,7 +12,7 @@ from citeproof.documents.values import Document
 from citeproof.factcheck import by_model
 from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.materiality import figures_in, names_in, signals_of, type_of
-from citeproof.factcheck.sentences import Statement, by_rules, sentences_of
+from citeproof.factcheck.statements import Statement, by_rules, sentences_of
 from citeproof.factcheck.values import Fact, Selection, normalised
 from citeproof.judges.cached import KEEP
 from citeproof_core.judges.providers.chat import Chat

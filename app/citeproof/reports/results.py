@@ -59,7 +59,7 @@ class VerificationResult(BaseModel):
 def cited(claim: Claim, line: int | None = None, page: int | None = None) -> ClaimCitation:
     return ClaimCitation(
         claim_text=claim.claim,
-        original_context=f"{claim.context} {claim.text}".strip(),
+        original_context=f"{claim.context} {claim.claim}".strip(),
         citation_url=next(iter(claim.urls), None),
         citation_ref=f"[{claim.label}]" if claim.label else None,
         reference=claim.citation,

@@ -89,7 +89,8 @@ class Document(HTMLParser):
                 if self._open[depth].tag in siblings:
                     self._close_from(depth)
                     break
-        if len(self._open) > _DEEPEST + 4 * (tag not in BLOCKS):  # a marker's few inner elements still fit
+        deepest = _DEEPEST if tag in BLOCKS else _DEEPEST + 4  # a marker's few inner elements still fit
+        if len(self._open) > deepest:
             self._close_from(_DEEPEST)
         node = Node(tag, {name: value or "" for name, value in attrs if name != "data-mw"}, self._open[-1])
         self._open[-1].children.append(node)

@@ -7,6 +7,7 @@ from citeproof_core.article import markup
 from citeproof_core.article.dom import Node
 from citeproof_core.article.pages import find_pages
 from citeproof_core.article.works import Cited, read_works
+from citeproof_core.text.plain import tidy
 from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.values import Work
 
@@ -33,7 +34,7 @@ class Footnote:
 
 def label_of(marker: Node) -> str:
     """What the reader sees, without brackets. Older Parsoid writes "lower-alpha 3", and styles it as "c"."""
-    label = markup.tidy(marker.raw_text()).strip("[]() ")
+    label = tidy(marker.raw_text()).strip("[]() ")
     group, _, number = label.partition(" ")
     if group not in _ALPHABETS or not (number.isascii() and number.isdigit()) or len(number) > 6:
         return label

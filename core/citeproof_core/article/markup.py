@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from citeproof_core.article.dom import BLOCKS, Node
 from citeproof_core.article.formula import formula_text
+from citeproof_core.text.plain import tidy
 
 _SILENT_TAGS = frozenset("style script head noscript template audio video button select textarea rt rp svg".split())
 _SILENT_CLASSES = frozenset(
@@ -23,8 +24,6 @@ _CITATION_NEEDED = re.compile(
     r"|Beleg(e)? (fehlt|benötigt)",
     re.I,
 )
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_STRAY_SPACE = re.compile(r"(?<=[(\[（「、，。]) | (?=[)\]）」、，。])|(?<!\.) (?=[,.](?![\d.]| \.))| \( ?\)")
 
 
 def is_marker(node: Node) -> bool:
@@ -94,14 +93,6 @@ def visible_text(node: Node, without: tuple[Node, ...] = ()) -> str:
 
     walk(node)
     return tidy("".join(pieces))
-
-
-def tidy(text: str) -> str:
-    return _STRAY_SPACE.sub("", " ".join(_INVISIBLE.sub("", text).split()))
-
-
-def has_words(text: str) -> bool:
-    return any(char.isalnum() for char in text)
 
 
 def target_of(fragment: str, ids: dict[str, Node]) -> Node | None:

@@ -2,6 +2,9 @@
 
 import re
 
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_STRAY_SPACE = re.compile(r"(?<=[(\[（「、，。]) | (?=[)\]）」、，。])|(?<!\.) (?=[,.](?![\d.]| \.))| \( ?\)")
+
 
 def encodable(text: str) -> str:
     """JSON may hold half of a surrogate pair, which UTF-8 cannot. It becomes a question mark."""
@@ -15,3 +18,12 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def tidy(text: str) -> str:
+    """With single spaces, and none where a marker stood before punctuation."""
+    return _STRAY_SPACE.sub("", " ".join(INVISIBLE.sub("", text).split()))
+
+
+def has_words(text: str) -> bool:
+    return any(char.isalnum() for char in text)

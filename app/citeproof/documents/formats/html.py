@@ -42,7 +42,7 @@ class _Reader:
         self._base = _address(base, next((each.get("href", "") for each in root.iter("base")), ""))
         self._is_rendered = is_rendered
         self._line = 1
-        self._lists: list[list[int]] = []  # the next number of each open list; none for bullets
+        self._lists: list[int | None] = []  # the next number of each open list; none for bullets
         self._tables = self._rows = 0
         wanted = {link.get("href", "")[1:] for link in root.iter("a") if link.get("href", "").startswith("#")}
         notes = (each for each in root.iter("li", "p") if each.get("id") in wanted)
@@ -72,7 +72,7 @@ class _Reader:
     def _block(self, node: Any, depth: int) -> None:
         form, is_list = self._form(node), node.tag in ("ol", "ul")
         if is_list:
-            self._lists.append([_number(node.get("start", ""), 1)] * (node.tag == "ol"))
+            self._lists.append(_number(node.get("start", ""), 1) if node.tag == "ol" else None)
         with self.writer.block(form):
             self.writer.go_to(self._line)
             self._children(node, depth)
@@ -83,25 +83,33 @@ class _Reader:
         tag, form = node.tag, self.writer.form
         if form.kind in ("cell", "note"):
             return form
-        self._tables += tag == "table"
-        self._rows += tag == "tr"
+        if tag == "table":
+            self._tables += 1
+        elif tag == "tr":
+            self._rows += 1
+        elif tag == "caption":
+            return Block("paragraph", is_caption=True)
         if self._is_rendered and (key := node.get("data-note")):
             return Block("note", label=key)
         if re.fullmatch(r"h[1-6]", tag) and not form.label:
             return Block("heading", level=int(tag[1]))
         if tag == "li":
-            number = self._lists[-1] if self._lists else []
-            if number:
-                number[0] = _number(node.get("value", ""), number[0])
-            label, number[:] = "".join(map(str, number)), [each + 1 for each in number]
-            return Block("item", level=len(self._lists) or 1, label=label)
+            return Block("item", level=len(self._lists) or 1, label=self._item_number(node))
         if tag in ("td", "th") and not node.xpath("(.//table|.//h1|.//h2|.//h3|.//p[3])[1]"):  # or else it is layout
-            span = _number(node.get("colspan", ""), 1, digits=2)
-            return Block("cell", level=int(tag == "th"), table=self._tables, row=self._rows, span=span)
+            columns, rows = (_number(node.get(name, ""), 1, digits=2) or 1 for name in ("colspan", "rowspan"))
+            level = 1 if tag == "th" else 0
+            return Block("cell", level=level, table=self._tables, row=self._rows, span=columns, row_span=rows)
         if form.kind == "item":
             self.writer.finish()
             form, self.writer.form = self.writer.form, replace(form, label="")
         return Block("quote") if tag == "blockquote" else form
+
+    def _item_number(self, item: Any) -> str:
+        if not self._lists or self._lists[-1] is None:
+            return ""
+        number = _number(item.get("value", ""), self._lists[-1])
+        self._lists[-1] = number + 1
+        return str(number)
 
     def _inline(self, node: Any, depth: int) -> None:
         writer, href = self.writer, node.get("href", "").strip() if node.tag == "a" else ""
@@ -152,6 +160,8 @@ def _number(written: str, default: int, digits: int = 9) -> int:
 
 def _address(base: str, href: str) -> str:
     try:
-        return urljoin(base, href) if base else f"https:{href}" if href.startswith("//") else href
+        if base:
+            return urljoin(base, href)
+        return f"https:{href}" if href.startswith("//") else href
     except ValueError:
         return href

@@ -96,8 +96,15 @@ class _Reader:
         if node.tag == "tc" and node.find("tbl") is None and len(node.findall("p")) <= 3:  # or else it is layout
             row, span = node.getparent(), _get(node.find("tcPr/gridSpan"))
             is_header = row.getparent().find("tr") is row and len(row.getparent().findall("tr[2]/tc")) > 1
-            place: Any = {"table": self._counts["tbl"], "row": self._counts["tr"]}
-            return Block("cell", level=int(is_header), span=int(span) if re.fullmatch(r"\d\d?", span) else 1, **place)
+            merge = node.find("tcPr/vMerge")
+            return Block(
+                "cell",
+                level=1 if is_header else 0,
+                table=self._counts["tbl"],
+                row=self._counts["tr"],
+                span=int(span) if re.fullmatch(r"\d\d?", span) else 1,
+                continues_above=merge is not None and _get(merge) != "restart",
+            )
         if node.tag != "p":
             return None
         style = _get(node.find("pPr/pStyle"))
@@ -106,13 +113,15 @@ class _Reader:
             return Block("heading", level=min(6, int(heading[1] or 1)))
         number, depth = _get(node.find("pPr/numPr/numId")), _get(node.find("pPr/numPr/ilvl"))
         if number in ("", "0") and not style.startswith(("list number", "list bullet")):
-            return Block(
-                "quote" if "quote" in style else "code" if style.startswith(("toc", "source code")) else "paragraph"
-            )
+            if style.startswith(("toc", "source code")):
+                return Block("code")
+            return Block("quote" if "quote" in style else "paragraph", is_caption=style == "caption")
         level = int(depth) + 1 if re.fullmatch(r"\d", depth) else 1
         is_counted = level == 1 and (number in self._numbered or style.startswith("list number"))
-        self._counts[f"list {number}"] += is_counted
-        return Block("item", level=level, label=str(self._counts[f"list {number}"]) * is_counted)
+        if not is_counted:
+            return Block("item", level=level)
+        self._counts[f"list {number}"] += 1
+        return Block("item", level=level, label=str(self._counts[f"list {number}"]))
 
     def _link(self, node: Any) -> str | None:
         if node.tag == "hyperlink" and (url := self.links.get(_get(node, "id"))):
@@ -133,7 +142,8 @@ class _Reader:
         elif node.tag in ("footnoteReference", "endnoteReference"):
             kind = node.tag.removesuffix("Reference")
             with writer.marking("note", f"{kind} {_get(node, 'id')}"):
-                writer.write(f"{'e' * (kind == 'endnote')}{self._counts[node.tag]}")
+                number = self._counts[node.tag]
+                writer.write(f"e{number}" if kind == "endnote" else str(number))
         elif node.tag in ("tab", "br", "cr", "noBreakHyphen"):
             writer.write("-" if node.tag == "noBreakHyphen" else " ")
             if node.tag in ("br", "cr"):

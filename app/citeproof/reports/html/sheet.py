@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from citeproof.documents.outline import outline
 from citeproof.documents.values import Document, Spot
+from citeproof.reports.html.outline import outline
 
 
 @dataclass(frozen=True)
@@ -48,4 +48,4 @@ def sheet(document: Document, cards: Sequence[Card]) -> Markup:
             position = offset
         return "".join([*pieces, str(escape(text[position:]))])
 
-    return Markup("".join(outline(document.blocks, inner, top=2)).replace(" data-block=", ' dir="auto" data-block='))
+    return Markup("".join(outline(document.blocks, inner)))

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from citeproof.documents.addresses import addresses
+from citeproof.documents import english
 from citeproof.documents.blocks import Block
 from citeproof.documents.entries import SOURCES
 from citeproof.documents.markers import Marker
-from citeproof_core.article import english
-from citeproof_core.article.markup import has_words
+from citeproof_core.text.plain import has_words
 from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
 
 # Words that only introduce a marker: no source has to back them.
@@ -21,54 +20,19 @@ _CREDIT = re.compile(
     re.I,
 )
 _LEAD_IN = re.compile(r"(?:^|(?<=[.!?] ))(?:According to|As (?:\w+ed|shown|seen) (?:in|by|at)|In|Per) $")
-_CREDIT_LINE = re.compile(rf"\W*(?:{SOURCES}) ?(?:[:：]|$)", re.I)
-_WAY = re.compile(
-    r"\b(?:home|back|top|next|previous|more|subscribe|share|contact|about|download|sign|log|follow)\b", re.I
-)
 _INTRODUCTION = re.compile(r"(?:According to|In|For|As|After|Per|Based on|Following|Using|Unlike|Laut|Selon|Según)\b")
 _OPEN = re.compile(r"\b(?:in|by|of|to|from|and|following|unlike|like|per)\W*$", re.I)
 _CLAUSE = re.compile(r"[;；，]|,(?= )| (?=(?:and|but|while|whereas)\b)")
 _BETWEEN = re.compile(r" ?(?:[,;，、|]|,? ?and|&) ?")
 
 
-class Placed(NamedTuple):
+class Position(NamedTuple):
     offset: int
     marker: Marker
     covers_paragraph: bool  # an address on a line of its own
 
 
-def gathered(blocks: Sequence[Block]) -> list[tuple[int, Block]]:
-    """The blocks with their old positions. Lines of sources join the text above them, and navigation is dropped."""
-    runs: list[tuple[int, Block, list[Block]]] = []
-    is_credited = is_trailing = False
-    for position, block in enumerate(blocks):
-        found = addresses(block) if block.kind in ("paragraph", "item", "quote") else []
-        rest = block.without([(each.start, each.end) for each in found])[0].text
-        opens_credit = bool(_CREDIT_LINE.match(rest)) and len(rest) < 100 and block.kind not in ("cell", "heading")
-        is_links = bool(found) and not has_words(rest)
-        is_sentence = len(found) == 1 and block.text.count(" ") > 5 and bool(re.search(r"[.\d]", block.text))
-        above = runs[-1][1] if runs else Block("code")
-        is_below_text = above.kind in ("paragraph", "quote")
-        # One link on a line of its own, under a sentence, is that sentence's source.
-        is_signed = len(found) == 1 and block.kind != "item" and is_below_text and ends_sentence(above.text)
-        is_source = is_links and (
-            all(each.is_bare for each in found) or (is_signed and not is_sentence and not _WAY.search(block.text))
-        )
-        if runs and (opens_credit or is_source or (found and is_credited and len(rest) < 80)):
-            if is_trailing or is_below_text:
-                runs[-1][2].append(block)
-            else:
-                runs.append((position, Block("paragraph", block.text, block.marks, block.places), []))
-            is_credited, is_trailing = (opens_credit and not found) or (is_credited and block.kind == "item"), True
-        else:
-            is_credited = is_trailing = False
-            runs.append(
-                (position, replace(block, marks=()) if is_links and not (is_source or is_sentence) else block, [])
-            )
-    return [(position, block.joined(others)) for position, block, others in runs]
-
-
-def place(block: Block, markers: Sequence[Marker]) -> tuple[Block, list[Placed]]:
+def take_out_markers(block: Block, markers: Sequence[Marker]) -> tuple[Block, list[Position]]:
     cuts, leading, alone = _cuts(block, [marker for marker in markers if not marker.is_prose])
     clean, moved = block.without(cuts)
     letters = list(clean.text)
@@ -76,26 +40,35 @@ def place(block: Block, markers: Sequence[Marker]) -> tuple[Block, list[Placed]]
         letters[opening] = letters[opening].upper()[0]  # it now opens its sentence
     text = "".join(letters)
     clean, spans = replace(clean, text=text), sentence_spans(text)
+    breaks = set(clean.breaks())
     starts = [moved(marker.start) for marker in markers]
-    placed = []
+    positions = []
     for marker in markers:
         offset = moved(marker.end)
-        offset += text.startswith(")", offset)
-        at = bisect_right(spans, offset - (marker not in leading), key=lambda span: span[0]) - 1
+        if text.startswith(")", offset):
+            offset += 1
+        at = bisect_right(spans, offset if marker in leading else offset - 1, key=lambda span: span[0]) - 1
         first, last = spans[max(0, at)] if spans else (0, 0)
-        if offset < last and (marker.leads or marker in leading or _is_early(text, first, offset, last)):
+        ends_line = offset + 1 in breaks and (
+            block.kind == "cell" or (marker.label.isdecimal() and text[offset + 1].isupper())
+        )
+        if (
+            offset < last
+            and not ends_line
+            and (marker.leads or marker in leading or _is_early(text, first, offset, last))
+        ):
             # With another citation later in the sentence, this one keeps to its own clause.
             later = bisect_left(starts, offset + 12)
             is_said = marker.is_prose and not _LEAD_IN.search(text[first : min(moved(marker.start), first + 40)])
-            soonest = max(offset + 15 * (not is_said), first + 25)
+            soonest = max(offset if is_said else offset + 15, first + 25)
             clause = (
                 _CLAUSE.search(text, soonest, starts[later])
                 if later < len(starts) and starts[later] < last - 2
                 else None
             )
             offset = clause.start() if clause else last
-        placed.append(Placed(offset, marker, marker in alone))
-    return clean, sorted(placed, key=lambda each: each.offset)
+        positions.append(Position(offset, marker, marker in alone))
+    return clean, sorted(positions, key=lambda each: each.offset)
 
 
 def _cuts(block: Block, markers: Sequence[Marker]) -> tuple[list[Span], set[Marker], set[Marker]]:
@@ -112,9 +85,12 @@ def _cuts(block: Block, markers: Sequence[Marker]) -> tuple[list[Span], set[Mark
             start = previous.end
         elif credit := _CREDIT.search(text, window, start):
             start = credit.start()
-            end += text.startswith(".", end) and ends_sentence(text[max(0, start - 9) : start])
+            if text.startswith(".", end) and ends_sentence(text[max(0, start - 9) : start]):
+                end += 1
         elif (lead_in := _LEAD_IN.search(text, window, start)) and not marker.leads:
-            start, end = lead_in.start(), end + text.startswith(",", end)
+            start = lead_in.start()
+            if text.startswith(",", end):
+                end += 1
             leading.add(marker)
         elif text.startswith(")", end) and text.endswith((", ", "; "), window, start):
             start -= 2

@@ -26,7 +26,6 @@ _INTRODUCTION = re.compile(
 _BEFORE_ADJECTIVE = frozenset(
     "the a an of its his her their most more in by and or with for to from this these".split()
 )
-PREPOSITIONS = frozenset("in on at by to from for with as after before during until between into over under of".split())
 _CLAUSE_WORDS = frozenset("who which that whose where when while because although".split())
 _LONGEST_SUBJECT = 12
 
