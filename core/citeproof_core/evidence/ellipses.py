@@ -5,14 +5,8 @@ others, or leave out a "not".
 import re
 
 from citeproof_core.text.sentences import Span, sentence_spans
-from citeproof_core.text.words import terms
+from citeproof_core.text.words import NEGATION, terms
 
-_NEGATION = re.compile(
-    r"\b(?:not(?! only)|no(?![.\d]| \d)|never|neither|nor|cannot|without|denie[sd]|wrongly|falsely"
-    r"|(?:failed|refused) to|nicht|kein\w*|nie|niemals|ne|pas|jamais|non|nunca|não|niet|nooit|geen|inte|ikke|nem"
-    r"|tidak|không|değil|не|нет|ни|δεν|לא|لا|لم|لن|ليس|नहीं)(?!\w)|n['’]t\b|[不没沒未]|ない|なかっ|않",
-    re.IGNORECASE,
-)
 _CLAUSE_BREAK = re.compile(r"[.,;:!?](?!\w)|[\n|()\"“”«»–—。，、；：！？।،]| - |\b(?:and|but|while)\b")
 _NEAR = 40  # characters beside a cut, in which a negation bears on the piece
 _LONGEST_SENTENCE = 1500
@@ -23,7 +17,7 @@ def is_fair_join(text: str, first: Span, second: Span) -> bool:
     """Whether a quote may go on from the first piece to the second."""
     cut_after = _CLAUSE_BREAK.split(text[first[1] : first[1] + _NEAR])[0]
     cut_before = _CLAUSE_BREAK.split(text[max(0, second[0] - _NEAR) : second[0]])[-1]
-    if _NEGATION.search(f"{cut_after} {cut_before}"):
+    if NEGATION.search(f"{cut_after} {cut_before}"):
         return False
     if _in_one_sentence(text, first, second):
         return first[1] <= second[0] or "|" in text[second[1] : first[0]]

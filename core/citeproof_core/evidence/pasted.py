@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from citeproof_core.text.language import FUNCTION_WORDS
 from citeproof_core.text.line_breaks import unwrapped
-from citeproof_core.text.sentences import ends_sentence
+from citeproof_core.text.sentences import ends_sentence, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Source
 
-_SAMPLE = 20_000
+_SAMPLE = 100_000
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _FILLER = re.compile(r"lorem ipsum|dolor sit amet", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\s|/–—-]+")
@@ -17,7 +17,9 @@ _PUNCTUATION = ".,;:!?¿¡…\"'“”‘’„«»()[]*•"
 _LATIN_WORD = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff.'’&]{1,40}")
 _FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹#+−~]?\d[\d.,:]*(?:[%°²]|[A-Za-z]{0,4})")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
-_UNSPEAKABLE = re.compile(r"([a-z])\1\1|^[b-df-hj-np-tv-xz]{4,}$|asdf|sdfg|dfgh|ghjk|hjkl|jkl$|qwer[^i]|zxcv|xcvb|uiop")
+_UNSPEAKABLE = re.compile(
+    r"^([a-z])\1\1|([a-z])\2{3}|^[b-df-hj-np-tv-xz]{6,}$|asdf|sdfg|dfgh|ghjk|hjkl|jkl$|qwer[^i]|zxcv|xcvb|uiop"
+)
 _MIXED_CASE = re.compile(r"[a-z][A-Z].*[a-z][A-Z]")
 
 
@@ -34,11 +36,15 @@ def _is_junk(text: str) -> bool:
     if _FILLER.search(text[:100]) and not {"the", "is", "of"} & set(text.split()):
         return True
     text = _ADDRESS.sub(" ", text).strip()
-    tokens = [bare for token in _SEPARATOR.split(text) if (bare := token.strip(_PUNCTUATION))]
+    if any(map(_is_prose, sentences(text))):
+        return False
+    tokens = _tokens(text)
     words = [token for token in tokens if _is_word(token)]
     if sum(map(len, words)) <= 0.6 * sum(map(len, tokens)):
         return True
-    if len({word.lower() for word in words}) == 1 and len(words) > 1:
+    if len(words) > 1 and len({word.lower() for word in words}) == 1:
+        return True
+    if all(len(word) == 1 and word.isascii() for word in words) and "|" not in text:
         return True
     if any(map(_FIGURE.fullmatch, words)):
         return len(words) == 1
@@ -47,6 +53,16 @@ def _is_junk(text: str) -> bool:
     if ends_sentence(text) or ":" in text or " | " in text:
         return len(words) < 2
     return len(words) < 3 or (text.islower() and FUNCTION_WORDS.isdisjoint(words))
+
+
+def _is_prose(sentence: str) -> bool:
+    """One real sentence saves a page, whatever stands around it."""
+    tokens = _tokens(sentence)
+    return len(FUNCTION_WORDS.intersection(tokens)) > 2 and ends_sentence(sentence) and all(map(_is_word, tokens))
+
+
+def _tokens(text: str) -> list[str]:
+    return [bare for token in _SEPARATOR.split(text) if (bare := token.strip(_PUNCTUATION))]
 
 
 def _is_word(token: str) -> bool:

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from citeproof_core.text.dates import Date, find_dates
 from citeproof_core.text.quantities import Quantity, quantities_outside
 
 _IN_RANGE_AFTER = re.compile(r"\s?[-–—/:]\s?\d| (?:to|or) \W?\d")
 _IN_RANGE_BEFORE = re.compile(r"(?:\d\s?[-–—/:]\s?|\d (?:to|or) |[^\W\d]-?)$")
+_NO_FIGURE = re.compile(r"one (?:of|another)\b|first(?! (?:place|in|at)\b)", re.IGNORECASE)
 _ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
 
 
@@ -17,7 +19,7 @@ class Figure:
     start: int
     end: int
     value: Quantity | Date
-    stands_alone: bool = True  # not an end of a range, or part of a score, a time or a code
+    role: Literal["alone", "from", "to", "piece"] = "alone"  # "from" and "to" a year; a piece of a range, score or code
 
     @property
     def kind(self) -> str:
@@ -33,7 +35,7 @@ class Figure:
     def conflicts_with(self, other: "Figure") -> bool:
         """Whether both cannot be true of one thing. One that is only more exact, or rounded, can."""
         ours, theirs = self.value, other.value
-        if not (self.stands_alone and other.stands_alone):
+        if self.role != other.role or self.role == "piece":
             return False
         if isinstance(ours, Date) and isinstance(theirs, Date):
             fields = ((ours.year, theirs.year), (ours.month, theirs.month), (ours.day, theirs.day))
@@ -43,9 +45,14 @@ class Figure:
             return is_comparable and not (_allows(ours, theirs) or _allows(theirs, ours))
         return False
 
+    def is_less_than(self, other: "Figure") -> bool:
+        ours, theirs = self.value, other.value
+        return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.value < theirs.value
+
     def restates(self, other: "Figure") -> bool:
-        """As in "142 m (466 ft)"."""
-        return self.kind == other.kind and min(abs(self.start - other.end), abs(other.start - self.end)) <= 2
+        """Whether it is the same figure, or stands right beside it as in "142 m (466 ft)"."""
+        gap = min(abs(self.start - other.end), abs(other.start - self.end))
+        return self == other or (self.kind == other.kind and self.kind != "date" and gap <= 2)
 
 
 def find_figures(text: str) -> list[Figure]:
@@ -54,16 +61,20 @@ def find_figures(text: str) -> list[Figure]:
     for each in quantities_outside(text, dates):
         if each.kind == "year":
             values.append(Date(each.start, each.end, int(each.number), None))
-        elif not re.match(r"(?i:one) of|(?i:first|second)$", text[each.start : each.end + 3].strip(" ,.")):
+        elif not _NO_FIGURE.match(text, each.start):
             values.append(each)
     return [_figure(text, value) for value in sorted(values, key=lambda value: value.start)]
 
 
 def _figure(text: str, value: Quantity | Date) -> Figure:
     words = text[value.start : value.end]
-    is_tied = _IN_RANGE_AFTER.match(text, value.end) or _IN_RANGE_BEFORE.search(text[: value.start][-6:])
-    is_decade = re.search(r"\d0s$", words)
-    return Figure(words, value.start, value.end, value, stands_alone=not (is_tied or is_decade))
+    runs_on = _IN_RANGE_AFTER.match(text, value.end)
+    runs_back = _IN_RANGE_BEFORE.search(text[: value.start][-6:])
+    if re.search(r"\d0s$", words) or ((runs_on or runs_back) and not isinstance(value, Date)):
+        return Figure(words, value.start, value.end, value, "piece")
+    if runs_on or runs_back:
+        return Figure(words, value.start, value.end, value, "from" if runs_on else "to")
+    return Figure(words, value.start, value.end, value)
 
 
 def _allows(loose: Quantity, exact: Quantity) -> bool:

@@ -6,24 +6,26 @@ from itertools import pairwise
 
 from citeproof_core.text.language import FUNCTION_WORDS
 from citeproof_core.text.sentences import ends_sentence, sentence_spans
-from citeproof_core.text.words import NUMBER_WORDS, STOP_WORDS
+from citeproof_core.text.words import NEGATION, NUMBER_WORDS, STOP_WORDS
 
 _WIDEST = 140  # nobody wraps at more characters than this
 _NEARBY = 3  # lines on each side, which show how wide the text is set
 _LONGEST_SENTENCE = 30  # lines
-_BULLET = re.compile(r"[•◦▪‣·]|[-*+–#>]+ ")
-_NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] ")
+_BULLET = re.compile(r"[•◦▪‣·]|[-*+–#]+ ")
+_NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-h])[.)] ")
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}: ")
-_COLUMN_GAP = re.compile(r" *\t *|(?<![.!?,;:]) {3,}")
+_COLUMN_GAP = re.compile(r"(?<=[^\s.!?]) {2,}(?=\S)")
 _RULE = re.compile(r"[-=_+|: ]{3,}")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_COMPOUND_STARTS = {"well", "self", "non", "half", "best", "long", "short", "high", "low", "so", "year", *NUMBER_WORDS}
+_COMPOUND_STARTS = {*"well self non half best long short high low year world post multi anti".split(), *NUMBER_WORDS}
+_ENDING = re.compile(r"(?:[st]ion|ing|ed|er|est|ly|ment|ness|less|ful|able|age|al|ant|ple|teen|ty|way|ward)s?")
+_REPORTING = re.compile(r"\b(?:says?|said|believes?|claims?|claimed|doubts?|doubted|thinks?|thought|if|whether)$")
 _LINKING_WORDS = FUNCTION_WORDS | STOP_WORDS
 
 
 def unwrapped(text: str) -> str:
     """The text with one line for each paragraph, item or row. A row's cells are parted by " | "."""
-    lines = [_tidy(line) for line in text.splitlines() if not ("|" in line and _RULE.fullmatch(line))]
+    lines = _tidied(text.splitlines())
     vocabulary = (
         set(re.findall(r"\w+(?:-\w+)*", re.sub(r"\w+-\s*\n\s*\w+", "", text.lower()))) if "-" in text else set()
     )
@@ -41,32 +43,56 @@ def unwrapped(text: str) -> str:
     return "".join(pieces).replace("\u00ad", "")
 
 
-def _tidy(line: str) -> str:
-    line = line.strip()
-    if not _BULLET.match(line) and not re.match(r"\(?\w{1,2}[.)]\s", line) and "|" not in line:
-        line = _COLUMN_GAP.sub(" | ", re.sub(r"\s{4,}", "\t", line))
-    return " ".join(line.strip("|").replace("|", " | ").split())
+def _tidied(lines: Sequence[str]) -> list[str]:
+    """With single spaces. Tabs part a row's cells, and so do gaps that line up with those of the next or last line."""
+    lines = [line for line in lines if not ("|" in line and _RULE.fullmatch(line))]
+    columns = [{gap.end() for gap in _COLUMN_GAP.finditer(line)} for line in lines]
+    tidied = []
+    for at, line in enumerate(lines):
+        neighbours = [*columns[max(0, at - 1) : at], *columns[at + 1 : at + 2]]
+        is_row = "\t" in line.strip() or (columns[at] and columns[at] in neighbours)
+        row = line.strip().lstrip("> ")
+        if is_row and not (_BULLET.match(row.expandtabs()) or _NUMBERED.match(row.expandtabs())):
+            row = _COLUMN_GAP.sub("|", row).replace("\t", "|")
+        tidied.append(" ".join(row.strip("|").replace("|", " | ").split()))
+    return tidied
 
 
 def _is_wrap(lines: Sequence[str], at: int, following: int) -> bool:
     """Whether the sentence or paragraph of one line runs on in the next line that has words."""
     line, after = lines[at], lines[following]
-    if " | " in line or " | " in after or _starts_item(lines, at, following):
+    if " | " in line or " | " in after or line.startswith("#") or _starts_item(lines, at, following):
         return False
-    is_open = line.endswith((",", "-", "\u00ad")) or line.rpartition(" ")[2] in _LINKING_WORDS
+    if _LABELLED.match(line) and _LABELLED.match(after) and not _is_left_open(line):
+        return False
     if following > at + 1:  # text that was copied from a PDF may have a blank line after every line
-        return not ends_sentence(line) and (is_open or len(line) > 30) and after[0].islower()
+        return not ends_sentence(line) and (_is_left_open(line) or len(line) > 30) and after[0].islower()
+    if _is_full(lines, at) and _is_among_wraps(lines, at):
+        return True
     if ends_sentence(line):
-        return _is_abbreviation(line, after) or (_is_full(lines, at) and _is_among_wraps(lines, at))
-    if is_open and " " in line:
+        return _is_abbreviation(line, after)
+    if _is_left_open(line):
         return True
     if after[0].islower():
-        return line.count(" ") >= 3 or _reaches_full_stop(lines, following)
-    if after.partition(" ")[0].lower() in _LINKING_WORDS and not _is_among_wraps(lines, at):
-        return False  # "The" or "It" begins a sentence, so this line is a heading
-    if not _reaches_full_stop(lines, following) or line.istitle() or _LABELLED.match(after):
-        return _is_full(lines, at) and _is_among_wraps(lines, at)
-    return _is_full(lines, at) or line[0].islower() or _stops_mid_sentence(line)
+        return "//" not in after[:8] and (line.count(" ") >= 3 or _reaches_full_stop(lines, following))
+    if _looks_like_heading(line, after):
+        return False
+    if NEGATION.search(line):
+        return True  # better to join a headline to its story than to cut a denial off from what it denies
+    stops_short = _is_full(lines, at) or line[0].islower() or _stops_mid_sentence(line)
+    return stops_short and _reaches_full_stop(lines, following)
+
+
+def _is_left_open(line: str) -> bool:
+    """Whether it ends where no sentence or heading can."""
+    words = line.split()
+    is_linked = len(words) > 1 and (words[-1] in _LINKING_WORDS or bool(_REPORTING.search(words[-1])))
+    return is_linked or line.endswith((",", "-", "\u00ad"))
+
+
+def _looks_like_heading(line: str, after: str) -> bool:
+    """It is in title case, or a paragraph or a new sentence ("The", "It") follows it."""
+    return line.istitle() or len(after) > _WIDEST or after.partition(" ")[0].lower() in _LINKING_WORDS
 
 
 def _starts_item(lines: Sequence[str], at: int, following: int) -> bool:
@@ -117,7 +143,8 @@ def _stops_mid_sentence(line: str) -> bool:
 
 def _ready_to_join(line: str, after: str, vocabulary: set[str]) -> str:
     """The line with the space that its break stood for, or without the hyphen that the break put in."""
-    if line.endswith("\u00ad") or (_UNSPACED.match(line[-1]) and _UNSPACED.match(after)):
+    seam = line[-1] + after[0]
+    if line.endswith("\u00ad") or (_UNSPACED.search(seam) and not re.search("[A-Za-z]", seam)):
         return line
     broken = re.search(r"([\w-]*\w)[-‐]$", line[-60:])
     if not broken:
@@ -125,10 +152,10 @@ def _ready_to_join(line: str, after: str, vocabulary: set[str]) -> str:
     head, tail = broken[1].lower(), re.split(r"[^\w-]", after)[0]
     if tail in ("and", "or"):  # "pre- and post-war"
         return f"{line} "
+    has_whole_word = head in _COMPOUND_STARTS or any(len(half) > 3 and half in vocabulary for half in (head, tail))
     is_compound = (
         not (head.isalpha() and tail.isalpha() and tail.islower())
         or f"{head}-{tail}" in vocabulary
-        or head in _COMPOUND_STARTS
-        or {head, tail} <= vocabulary - _LINKING_WORDS
+        or (has_whole_word and len(tail) > 2 and not _ENDING.fullmatch(tail))
     )
     return line if is_compound and head + tail not in vocabulary else line[:-1]

@@ -11,18 +11,20 @@ _NAME = rf"{_CAPITALISED}(?: ?(?<=[ .])(?:(?:van|von|der|de|da|di|du|la|le|bin|a
 _NAMES = re.compile(rf"\b{_NAME}")
 _IRREGULAR_PAST = """was were had became began bought broke brought built came chose drew drove fell flew fought found
     gave got grew held hit kept led left lost made met paid put quit ran rose said sang sank sat saw sent set shot sold
-    spent spoke stood struck swam taught threw told took went won wrote beat shut"""
+    spent spoke stood struck swam taught threw told took went won wrote beat shut underwent"""
 PAST_VERB = rf"(?:[a-z-]{{2,}}ed|{'|'.join(_IRREGULAR_PAST.split())})"
 _OPENING_PHRASE = (
     r"(?:(?:In|On|At|By|After|Before|During|From|Since|Following|Between|Under|As|Later|However|That|Born|Also)\b"
-    r"(?:[^,]|, (?=\d{4})){0,80}, |(?:In|By) (?:\w+ )?\d{4} |On \d+ \w+ \d{4} |(?:Later|Then|But|And) )"
+    r"(?:[^,]|, (?=\d{4})){0,80}, |(?:In|By) (?:\w+ )?\d{4} |On \d+ \w+ \d{4} |(?:Later|Then|But|And) "
+    r"|(?:In|On|At|After|During|From) [^,]{1,50}? (?=s?he ))"
 )
 _SUBJECT = re.compile(
     rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)|(?:[Tt]he )?(?:(?:Dr|Mrs?|Ms|Prof|St)\. )?"
-    rf"(?P<name>{_NAME}))(?: \([^)]{{1,80}}\)|, [^,]{{1,80}},)?"
+    rf"(?P<name>{_NAME})(?:['’]s (?P<owned>[a-z]+))?)(?: \([^)]{{1,80}}\)|, [^,]{{1,80}},)?"
     r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\b)*"
     rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\b)|[a-z]{{2,}}s)\b"
 )
+_AGENT = re.compile(rf"\b(?P<verb>{PAST_VERB}|[a-z]+[ew]n)(?: in \d{{4}})? by (?:the )?(?P<name>{_NAME})")
 _TITLES = frozenset(
     """mr mrs ms miss dr prof professor sir dame lord lady president senator governor mayor minister prime general
     colonel captain judge justice coach chief king queen prince princess bishop father saint jr sr""".split()
@@ -34,7 +36,7 @@ _NO_NAMES = STOP_WORDS | _TITLES | {*MONTHS, *map(str.lower, WEEKDAYS), "after",
 class Subject:
     words: str  # a name, or a pronoun in lower case
     verb: str
-    predicate_start: int
+    predicate: str
 
     @property
     def is_pronoun(self) -> bool:
@@ -46,7 +48,16 @@ def subject_of(sentence: str) -> Subject | None:
     found = _SUBJECT.match(sentence)
     if not found or not (found["pronoun"] or name_words(found["name"])):
         return None
-    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], found.start("verb"))
+    predicate = sentence[found.start("owned" if found["owned"] else "verb") :]
+    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], predicate)
+
+
+def agent_of(sentence: str) -> Subject | None:
+    """Who acts in a passive sentence: "The film was directed by Mia Cole"."""
+    found = _AGENT.search(sentence)
+    if not found or not name_words(found["name"]):
+        return None
+    return Subject(found["name"], found["verb"], sentence[found.start() : found.start("name")])
 
 
 def names_in(text: str) -> list[str]:

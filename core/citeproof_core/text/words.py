@@ -18,6 +18,13 @@ STOP_WORDS = frozenset(
     then there these they this those through thus to too upon us very was we were what when where whereas which while
     who whom whose why will with within would you your ll ve re d m""".split()
 )
+NEGATION = re.compile(
+    r"\b(?:not(?! only)|no(?![.\d]| \d)|never|neither|nor|cannot|without|deny|denie[sd]"
+    r"|wrongly|false(?:ly)?|untrue"
+    r"|(?:failed|refused) to|nicht|kein\w*|nie|niemals|ne|pas|jamais|non|nunca|não|niet|nooit|geen|inte|ikke|nem"
+    r"|tidak|không|değil|не|нет|ни|δεν|לא|لا|لم|لن|ليس|नहीं)(?!\w)|n['’]t\b|[不没沒未]|ない|なかっ|않",
+    re.IGNORECASE,
+)
 NUMBER_WORDS = {
     word: value
     for words in (
@@ -39,7 +46,8 @@ _SAME = {
     |keep kept|know knew known|lead led|leave left|lose lost loss|make made|man men|meet met|pay paid|run ran|say said
     |rise rose risen|see saw seen|sell sold|send sent|shoot shot|sing sang sung|sink sank sunk|speak spoke spoken
     |spend spent|stand stood|strike struck|take took taken|teach taught|tell told|think thought|win won|woman women
-    |write wrote written|foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
+    |write wrote written|undergo underwent undergone|demolish demolition
+    |foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
     |metre metres meter meters|mile miles mi|centre center|theatre theater|tv television|saint st|kg kilograms
     |tonne tonnes ton tons|million mn|billion bn""".split("|")
     for form in group.split()

@@ -7,6 +7,7 @@ from itertools import islice
 
 from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.language import guess_language
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Part, Passage, Status
@@ -32,6 +33,10 @@ class Sentence:
     @cached_property
     def terms(self) -> frozenset[str]:
         return self.index.terms[self.number].union(terms(self.header))
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return find_figures(self.text)
 
     @property
     def passage(self) -> Passage:

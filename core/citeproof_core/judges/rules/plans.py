@@ -3,22 +3,26 @@
 import re
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.dates import whole_days
 from citeproof_core.text.names import PAST_VERB
-from citeproof_core.text.words import stem, terms
+from citeproof_core.text.words import MONTHS, stem, terms
 from citeproof_core.values import Status
 
 _PLAN = re.compile(
-    r"\b(?:will|shall|won['’]t|(?:is|are) (?:going |about )?to(?= )"
-    r"|(?:scheduled|planned|slated|due|set|expected|proposed|projected|poised|on track|pencilled in) (?:to|for)"
-    r"|(?:plans?|planning|intends?|intended|hopes?|hoped|aims?|expects?|proposes?|wants?) to)\b"
+    r"\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
+    r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
+    r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|propose[sd](?= \w+ing)|(?:said|announced) (?:that )?\w+ would)\b|^(?:[A-Z]\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
 # A claim with one of these may itself be about a plan.
 _ABOUT_THE_FUTURE = re.compile(
-    r"\b(?:would|could|to be|upcoming|future|announc|plan|schedul|expect|propos|intend|agree|confirm|reveal|promis)"
+    r"\b(?:would|could|to be|future|plan(?:s|ned|ning)?\b|announc|schedul|expect|propos|intend|agree|confirm|reveal"
+    r"|promis|(?:was|were) (?:named|appointed|chosen|selected|cast|invited))"
 )
-_PAST = re.compile(rf"\b{PAST_VERB}\b")
+_PAST = re.compile(rf"(?<!\bis )(?<!\bare )(?<!\bbe )\b{PAST_VERB}\b")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\b")
+_MONTHS = frozenset(stem(month.title()) for month in MONTHS)
 _VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
 
 
@@ -50,19 +54,24 @@ def only_planned(case: Case) -> Objection | None:
 def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     """Whether the event is what the sentence looks forward to: "will open", or "the opening is set for"."""
     text = sentence.text
-    if _HAPPENED.search(text):
+    if _HAPPENED.search(text) or event in map(stem, _PAST.findall(text)):
         return False
+    details = wanted - {event, *terms("take place")}
     for plan in _PLAN.finditer(text):
-        before, after = text[: plan.start()], text[plan.end() :]
-        if event in map(stem, _PAST.findall(text)) and not re.match(rf" (?:\w+ )?be (?:\w+ )?{PAST_VERB}", after):
-            continue
-        if event in terms(after)[:_VERB_REACH]:
+        before, after = terms(_CLAUSE_BREAK.split(text[: plan.start()])[-1]), terms(text[plan.end() :])
+        if event in after[:_VERB_REACH] or (event in before and not details.isdisjoint(after)):
             return True
-        if event in terms(_CLAUSE_BREAK.split(before)[-1]) and not set(terms(after)).isdisjoint(wanted):
-            return event not in map(stem, _PAST.findall(before))
-        if event not in sentence.terms and len(wanted) > 2 and wanted - {event} <= set(terms(after)):
-            return True  # in other words
-    return False
+        if details <= sentence.terms and any(term.isdigit() or term in _MONTHS for term in details.intersection(after)):
+            return True  # the same dated event, with another verb
+    return _is_ahead_of_publication(sentence, details)
+
+
+def _is_ahead_of_publication(sentence: Sentence, details: set[str]) -> bool:
+    """Whether the claim's date, as the sentence gives it, lay in the future when the source was published."""
+    published = whole_days((sentence.index.source.published or "")[:10])
+    if not published or _PAST.search(sentence.text):
+        return False
+    return any(day > published[0] and str(day.year) in details for day in whole_days(sentence.text))
 
 
 def _reports(sentence: Sentence, event: str, wanted: set[str]) -> bool:

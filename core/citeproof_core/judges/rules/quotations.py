@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.text.plain import shortened
-from citeproof_core.text.words import STOP_WORDS, fold, terms
+from citeproof_core.text.words import STOP_WORDS, WORD, fold, stem, terms
 from citeproof_core.values import Status
 
 _QUOTATION = re.compile(
@@ -18,6 +18,11 @@ _NAMING = re.compile(
     r"\b(?:titled|entitled|named|song|single|track|episode|article|essay|paper|poem|story|chapter|meaning|means"
     r"|translate[sd]|translation|literally|lit\.|for)\W{1,4}(?:as |to )?$|\($"
 )
+_DESCRIBING = re.compile(
+    r"(?<!so-)\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed)\b[^.\"“]{0,40}$"
+)
+_CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
+_TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())
 _FEWEST_TERMS = 2
 _FEWEST_WORDS = 3
 _ALIKE = 0.5  # share of the quotation's terms, at which a sentence is taken for its original
@@ -51,10 +56,13 @@ def _quoted_pieces(case: Case) -> Iterator[str]:
     start, end = case.claim.covered
     for found in _QUOTATION.finditer(text):
         first, last = found.span(found.lastindex or 0)
-        if _is_title(text[first:last]) or _NAMING.search(text[: found.start()]):
+        is_reported = bool(_DESCRIBING.search(text[: found.start()]))
+        if _is_title(text[first:last]) or (_NAMING.search(text[: found.start()]) and not is_reported):
             continue
         for piece in _EDITORIAL.split(text[max(first, start) : min(last, end)]):
-            if len(terms(piece)) >= _FEWEST_TERMS and max(len(piece.split()), len(terms(piece))) >= _FEWEST_WORDS:
+            count = len(terms(piece))
+            is_phrase = count >= _FEWEST_TERMS and max(len(piece.split()), count) >= _FEWEST_WORDS
+            if is_phrase or (count and is_reported):  # a word or two may only be a term, or in scare quotes
                 yield piece.strip(" ,.;:")
 
 
@@ -80,7 +88,9 @@ def _differs_in_trifles(piece: str, original: Sentence) -> bool:
 
 
 def _spoken(text: str) -> list[str]:
-    return terms(re.sub(r"n['’]t\b", " not", text))
+    for short, long in _CONTRACTIONS.items():
+        text = re.sub(rf"{short}\b", long, text)
+    return [stem(word) or word.lower() for word in WORD.findall(text) if word.lower() not in _TRIFLES]
 
 
 def _new_terms(wanted: list[str], original: Sentence | None) -> int:

@@ -22,7 +22,9 @@ def is_off_topic(case: Case) -> bool:
     names = names_in(claim.claim[1:])
     if any(_is_named(case, name) for name in subjects) or 2 * sum(_is_named(case, name) for name in names) > len(names):
         return False
-    shared = {term for term in wanted.union(terms(claim.title)) if _recurs(case, term)}
+    if any(_recurs(case, term) for term in terms(claim.title)):
+        return False
+    shared = {term for term in wanted if _recurs(case, term)}
     if all(part.status is Status.SUPPORTED for part in case.parts):
         # The judge may have seen through a paraphrase, so overruling it takes more.
         return len(wanted) > 3 and bool(names) and sum(map(case.mentions, wanted)) <= 0.15 * len(wanted)

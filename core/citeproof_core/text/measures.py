@@ -1,0 +1,81 @@
+"""Reads, from the English words around a figure, what it measures."""
+
+import re
+
+from citeproof_core.text.figures import Figure, find_figures
+from citeproof_core.text.words import stem, terms
+
+_CLAUSE_BREAK = re.compile(
+    r"[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\d)"
+)
+_ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\b[^,\d]*,")
+# With one of these on only one side, two figures measure different things.
+_QUALIFYING = re.compile(
+    r"\b(?:another|further|additional|extra|other|each|per(?! ?cent)|average|of (?:them|these|those|whom|which)"
+    r"|originally|initially|previous(?:ly)?|former(?:ly)?|earlier|ago|again|once|now|today|currently|since|until|before"
+    r"|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly|can|could"
+    r"|this (?:year|season|month|week)|annual(?:ly)?|quarter(?:ly)?|net|domestic|overseas|between|by(?= \W?\d))\b",
+    re.IGNORECASE,
+)
+_RANK = re.compile(r"(?:\bnumber|\bno\.?|#)[ -]?$", re.IGNORECASE)
+_SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
+# Any of these may stand for another.
+_EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
+
+
+def clause_of(text: str, figure: Figure) -> str:
+    """The clause that the figure stands in, without asides."""
+    plain = _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+    if plain[figure.start : figure.end] != figure.text:
+        plain = text
+    start = max((found.end() for found in _CLAUSE_BREAK.finditer(plain) if found.end() <= figure.start), default=0)
+    end = _CLAUSE_BREAK.search(plain, figure.end)
+    return plain[start : end.start() if end else len(plain)]
+
+
+def measure_terms(clause: str) -> set[str]:
+    """The terms other than figures and their units."""
+    return set(terms(clause)).difference(_EMPTY_WORDS, *(terms(figure.text) for figure in find_figures(clause)))
+
+
+def years_in(text: str) -> set[str]:
+    return set(re.findall(r"\b(?:1\d|20)\d\d\b", text))
+
+
+def count_same(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    """Bare numbers must both be ranks, or count the same noun, or follow the same word."""
+    before, other_before = text[: figure.start], other_text[: other.start]
+    if figure.kind not in ("", "ordinal") or (_RANK.search(before) and _RANK.search(other_before)):
+        return True
+    counted, other_counted = _next_terms(text, figure), _next_terms(other_text, other)
+    if counted and other_counted:
+        return counted[0] in other_counted or other_counted[0] in counted
+    leading, other_leading = set(terms(before)[-2:]), set(terms(other_before)[-2:])
+    return leading == other_leading or not leading.isdisjoint(other_leading)
+
+
+def qualify_alike(clause: str, figure: Figure, other_clause: str, other: Figure) -> bool:
+    """Whether the other clause adds no year, and neither has a word like "another" or "average" alone."""
+    clause, other_clause = clause.replace(figure.text, ""), other_clause.replace(other.text, "")
+    qualifiers = [set(_QUALIFYING.findall(each.lower())) for each in (clause, other_clause)]
+    return qualifiers[0] == qualifiers[1] and years_in(other_clause) <= years_in(clause)
+
+
+def is_narrower(clause: str, figure: Figure, claimed: Figure, known: set[str]) -> bool:
+    """Whether the clause is about a part or a kind of what the `known` terms name: "the junior prize", "the museum's
+    east wing", or a smaller amount "in Canada".
+    """
+    before, _, after = clause.partition(figure.text)
+    modifiers = re.findall(r"\b(?:[Tt]he|[Aa]n?|[Ii]ts|[Hh]is|[Hh]er) ([a-z]+) (?=(\w+))", before)
+    if any(stem(word) not in known and stem(noun) in known and not noun.endswith("ed") for word, noun in modifiers):
+        return True
+    if any(stem(owned) not in known for owned in re.findall(r"\w['’]s (\w+)", before)):
+        return True
+    scope = _SCOPE.search(after)
+    return bool(scope and figure.is_less_than(claimed) and not known.issuperset(terms(scope[1])))
+
+
+def _next_terms(text: str, figure: Figure) -> list[str]:
+    """Of the noun that follows the figure, with its adjective."""
+    following = re.match(r"[ -]([^\W\d]+)(?: ([^\W\d]+))?", text[figure.end :])
+    return terms(following[0]) if following and stem(following[1]) else []
