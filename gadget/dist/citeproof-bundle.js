@@ -5706,14 +5706,8 @@ others, or leave out a "not".
 import re
 
 from citeproof_core.text.sentences import Span, sentence_spans
-from citeproof_core.text.words import terms
+from citeproof_core.text.words import NEGATION, terms
 
-_NEGATION = re.compile(
-    r"\\b(?:not(?! only)|no(?![.\\d]| \\d)|never|neither|nor|cannot|without|denie[sd]|wrongly|falsely"
-    r"|(?:failed|refused) to|nicht|kein\\w*|nie|niemals|ne|pas|jamais|non|nunca|não|niet|nooit|geen|inte|ikke|nem"
-    r"|tidak|không|değil|не|нет|ни|δεν|לא|لا|لم|لن|ليس|नह\u{940}\u{902})(?!\\w)|n['’]t\\b|[不没沒未]|ない|なかっ|않",
-    re.IGNORECASE,
-)
 _CLAUSE_BREAK = re.compile(r"[.,;:!?](?!\\w)|[\\n|()\\"“”«»–—。，、；：！？।،]| - |\\b(?:and|but|while)\\b")
 _NEAR = 40  # characters beside a cut, in which a negation bears on the piece
 _LONGEST_SENTENCE = 1500
@@ -5724,7 +5718,7 @@ def is_fair_join(text: str, first: Span, second: Span) -> bool:
     """Whether a quote may go on from the first piece to the second."""
     cut_after = _CLAUSE_BREAK.split(text[first[1] : first[1] + _NEAR])[0]
     cut_before = _CLAUSE_BREAK.split(text[max(0, second[0] - _NEAR) : second[0]])[-1]
-    if _NEGATION.search(f"{cut_after} {cut_before}"):
+    if NEGATION.search(f"{cut_after} {cut_before}"):
         return False
     if _in_one_sentence(text, first, second):
         return first[1] <= second[0] or "|" in text[second[1] : first[0]]
@@ -5756,6 +5750,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
 from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.names import subject_of
 from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Passage, Source
@@ -5763,7 +5758,7 @@ from citeproof_core.values import Claim, Passage, Source
 _LONGEST = 500  # a longer sentence is cut at spaces
 _COVERED = 0.35
 _SUBJECT = 0.3  # weight of words that only say what the claim is about
-_PREVIOUS = 0.1  # and of those in the sentence before it
+_PREVIOUS = 0.1  # and of those in the sentence before a claim whose subject is a pronoun
 _NEIGHBOUR = 0.25
 _CITED_PAGE = 1.6
 _CANDIDATES = 400
@@ -5905,10 +5900,16 @@ class Index:
 
 def term_weights(claim: Claim) -> dict[str, float]:
     """The covered words count most. The words around them only say what they are about."""
-    previous_sentence = "".join(sentences(claim.context)[-1:])
+    subject = subject_of(claim.claim)
+    previous_sentence = "".join(sentences(claim.context)[-1:]) if subject and subject.is_pronoun else ""
+    covered = set(terms(claim.text))
+    around = set(terms(claim.claim)) - covered
+    # A long sentence must not outweigh its few covered words; but a bare figure is found only by the words around it.
+    is_outweighed = len(around) > 2 * len(covered) and not all(term[0].isdigit() for term in covered)
     return (
         dict.fromkeys(terms(previous_sentence), _PREVIOUS)
-        | dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT)
+        | dict.fromkeys(terms(claim.title), _SUBJECT)
+        | dict.fromkeys(sorted(around), _SUBJECT / 2 if is_outweighed else _SUBJECT)
         | dict.fromkeys(terms(claim.text), 1.0)
     )
 
@@ -5981,11 +5982,11 @@ from dataclasses import replace
 
 from citeproof_core.text.language import FUNCTION_WORDS
 from citeproof_core.text.line_breaks import unwrapped
-from citeproof_core.text.sentences import ends_sentence
+from citeproof_core.text.sentences import ends_sentence, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Source
 
-_SAMPLE = 20_000
+_SAMPLE = 100_000
 _ADDRESS = re.compile(r"(?:https?://|www\\.)\\S+")
 _FILLER = re.compile(r"lorem ipsum|dolor sit amet", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\\s|/–—-]+")
@@ -5993,7 +5994,9 @@ _PUNCTUATION = ".,;:!?¿¡…\\"'“”‘’„«»()[]*•"
 _LATIN_WORD = re.compile(r"[A-Za-z\\u00c0-\\u024f\\u1e00-\\u1eff.'’&]{1,40}")
 _FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹#+−~]?\\d[\\d.,:]*(?:[%°²]|[A-Za-z]{0,4})")
 _OTHER_SCRIPT = re.compile(r"[^\\W\\d_A-Za-z\\u00c0-\\u024f\\u1e00-\\u1eff]")
-_UNSPEAKABLE = re.compile(r"([a-z])\\1\\1|^[b-df-hj-np-tv-xz]{4,}$|asdf|sdfg|dfgh|ghjk|hjkl|jkl$|qwer[^i]|zxcv|xcvb|uiop")
+_UNSPEAKABLE = re.compile(
+    r"^([a-z])\\1\\1|([a-z])\\2{3}|^[b-df-hj-np-tv-xz]{6,}$|asdf|sdfg|dfgh|ghjk|hjkl|jkl$|qwer[^i]|zxcv|xcvb|uiop"
+)
 _MIXED_CASE = re.compile(r"[a-z][A-Z].*[a-z][A-Z]")
 
 
@@ -6010,11 +6013,15 @@ def _is_junk(text: str) -> bool:
     if _FILLER.search(text[:100]) and not {"the", "is", "of"} & set(text.split()):
         return True
     text = _ADDRESS.sub(" ", text).strip()
-    tokens = [bare for token in _SEPARATOR.split(text) if (bare := token.strip(_PUNCTUATION))]
+    if any(map(_is_prose, sentences(text))):
+        return False
+    tokens = _tokens(text)
     words = [token for token in tokens if _is_word(token)]
     if sum(map(len, words)) <= 0.6 * sum(map(len, tokens)):
         return True
-    if len({word.lower() for word in words}) == 1 and len(words) > 1:
+    if len(words) > 1 and len({word.lower() for word in words}) == 1:
+        return True
+    if all(len(word) == 1 and word.isascii() for word in words) and "|" not in text:
         return True
     if any(map(_FIGURE.fullmatch, words)):
         return len(words) == 1
@@ -6023,6 +6030,16 @@ def _is_junk(text: str) -> bool:
     if ends_sentence(text) or ":" in text or " | " in text:
         return len(words) < 2
     return len(words) < 3 or (text.islower() and FUNCTION_WORDS.isdisjoint(words))
+
+
+def _is_prose(sentence: str) -> bool:
+    """One real sentence saves a page, whatever stands around it."""
+    tokens = _tokens(sentence)
+    return len(FUNCTION_WORDS.intersection(tokens)) > 2 and ends_sentence(sentence) and all(map(_is_word, tokens))
+
+
+def _tokens(text: str) -> list[str]:
+    return [bare for token in _SEPARATOR.split(text) if (bare := token.strip(_PUNCTUATION))]
 
 
 def _is_word(token: str) -> bool:
@@ -7284,6 +7301,7 @@ from itertools import islice
 
 from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.language import guess_language
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Part, Passage, Status
@@ -7309,6 +7327,10 @@ class Sentence:
     @cached_property
     def terms(self) -> frozenset[str]:
         return self.index.terms[self.number].union(terms(self.header))
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return find_figures(self.text)
 
     @property
     def passage(self) -> Passage:
@@ -7384,8 +7406,6 @@ class Objection:
 `,
 "citeproof_core/judges/rules/figures.py": `"""A wrong figure: one sentence gives another number or date for the same thing. English only."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from citeproof_core.evidence.tables import cells, is_row
@@ -7393,22 +7413,25 @@ from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.judges.rules.plans import is_plan
 from citeproof_core.judges.rules.subjects import claimed_name, other_subject
 from citeproof_core.text.figures import Figure, find_figures
-from citeproof_core.text.names import names_in
+from citeproof_core.text.measures import (
+    clause_of,
+    count_same,
+    event_terms,
+    is_narrower,
+    measure_terms,
+    qualify_alike,
+    years_in,
+)
+from citeproof_core.text.names import names_in, subject_of
 from citeproof_core.text.words import terms
 from citeproof_core.values import Status
 
-_SAME_THING = 0.75  # share of the terms of the figure's clause
-_CLAUSE_BREAK = re.compile(
-    r"[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)| (?:and|but) (?=[a-z]{3})"
-)
-# With one of these on only one side, the two figures measure different things.
-_OTHER_MEASURE = re.compile(
-    r"\\b(?:another|further|additional|extra|other|each|per|average|of (?:them|these|those|whom|which)|originally"
-    r"|initially|previous(?:ly)?|former(?:ly)?|earlier|later|ago|again|then|once|now|today|currently|since|until|before"
-    r"|after|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly"
-    r"|annual(?:ly)?|quarter(?:ly)?|net|gross|domestic|worldwide|overseas|between|by(?= \\W?\\d))\\b",
-    re.IGNORECASE,
-)
+# Shares of the words that say what a figure measures.
+_SAME_THING = 0.75
+_PERHAPS_SAME = 0.5
+# With more, nothing stands plainly in the place of anything else.
+_MOST_FIGURES = 60  # of a claim
+_MOST_RIVALS = 5  # in a sentence
 
 
 @dataclass(frozen=True)
@@ -7417,154 +7440,164 @@ class _Rival:
 
     figure: Figure
     sentence: Sentence
-    share: float
+    likeness: float
 
 
 def wrong_figure(case: Case) -> Objection | None:
-    if case.language != "en":
+    if case.language != "en" or len(find_figures(case.claim.claim)) > _MOST_FIGURES:
         return None
     start, end = case.claim.covered
-    figures = find_figures(case.claim.claim)
-    objections = (_objection(case, each, figures) for each in figures if start <= each.start and each.end <= end)
-    return next(filter(None, objections), None)
+    covered = [each for each in find_figures(case.claim.claim) if start <= each.start and each.end <= end]
+    objections = filter(None, (_objection(case, figure) for figure in covered))
+    return max(objections, key=lambda each: each.sure, default=None)
 
 
-def _objection(case: Case, figure: Figure, figures: list[Figure]) -> Objection | None:
+def _objection(case: Case, figure: Figure) -> Objection | None:
     part = case.part_with(figure.text)
-    if part.status is Status.CONTRADICTED:
-        rival = _quoted_rival(case, figure, figures)
-    else:
-        rival = _plain_rival(case, figure, figures)
+    rival = _quoted_rival(case, figure) if part.status is Status.CONTRADICTED else _plain_rival(case, figure)
     if not rival:
         return None
     explanation = f"The source gives {rival.figure.text}, not {figure.text}."
-    is_sure = part.status is Status.CONTRADICTED or rival.share == 1
-    if part.status is Status.SUPPORTED and not is_sure:
+    if rival.likeness >= _SAME_THING:
+        return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, rival.likeness == 1)
+    if part.status is Status.SUPPORTED and rival.sentence in case.quoted(Status.SUPPORTED):
+        explanation = f"The passage gives {rival.figure.text} where the claim has {figure.text}."
         return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
-    return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, is_sure)
+    return None
 
 
-def _quoted_rival(case: Case, figure: Figure, figures: list[Figure]) -> _Rival | None:
+def _quoted_rival(case: Case, figure: Figure) -> _Rival | None:
     """The judge has found the conflict, so this only names its two figures."""
     quoted = case.quoted(Status.CONTRADICTED)
-    if any(figure.is_backed_by(other) for sentence in quoted for other in find_figures(sentence.text)):
+    if any(figure.is_backed_by(other) for sentence in quoted for other in sentence.figures):
         return None
-    rivals = [_Rival(other, each, 1) for each in quoted for other in _in_its_place(case, figure, figures, each)]
-    return rivals[0] if len(rivals) == 1 else None
+    rivals = [_Rival(other, each, 1) for each in quoted for other in _in_its_place(case, figure, each)]
+    return rivals[0] if len(rivals) == 1 else _plain_rival(case, figure)
 
 
-def _plain_rival(case: Case, figure: Figure, figures: list[Figure]) -> _Rival | None:
-    claim = case.claim
-    clause = _clause(claim.claim, figure)
-    name = claimed_name(claim) or ""
-    companions = [each for each in figures if each != figure and each.text in clause and not each.restates(figure)]
-    wanted = _words(clause, figures) - set(terms(f"{claim.title} {name} {claim.section}"))
-    names = {term for each in names_in(clause[1:]) for term in terms(each)} & wanted
+def _plain_rival(case: Case, figure: Figure) -> _Rival | None:
+    """The one figure that is likeliest to be for the same thing, unless the source has the claim's figure too."""
     sentences = list(dict.fromkeys([*case.quoted(Status.SUPPORTED), *case.nearest]))
-    if not wanted or _is_given(case, figure, sentences):
+    if any(_gives(case, figure, sentence) for sentence in sentences):
         return None
-    rivals = []
-    for sentence in sentences:
-        theirs = find_figures(f"{sentence.text} {sentence.header}")
-        if not names <= sentence.terms or not all(any(map(each.is_backed_by, theirs)) for each in companions):
-            continue
-        if (name and other_subject(sentence, name)) or (is_plan(sentence.text) and not is_plan(clause)):
-            continue
-        for other in _in_its_place(case, figure, figures, sentence):
-            their_clause = _clause(sentence.text, other)
-            share = len(wanted & set(terms(f"{their_clause} {sentence.header}"))) / len(wanted)
-            if share >= _SAME_THING and _measure_same(clause, figure, their_clause, other):
-                rivals.append(_Rival(other, sentence, share))
-    return rivals[0] if len({rival.figure.text for rival in rivals}) == 1 else None
+    rivals = [
+        _Rival(other, sentence, _likeness(case, figure, other, sentence))
+        for sentence in sentences
+        for other in _in_its_place(case, figure, sentence)
+    ]
+    most = max((rival.likeness for rival in rivals), default=0)
+    best = [rival for rival in rivals if rival.likeness == most]
+    return best[0] if most >= _PERHAPS_SAME and len({rival.figure.text for rival in best}) == 1 else None
 
 
-def _is_given(case: Case, figure: Figure, sentences: list[Sentence]) -> bool:
-    """Whether a sentence that bears on the claim has the claim's figure after all."""
-    wanted = _words(_clause(case.claim.claim, figure), [figure]) - set(terms(case.claim.title))
-    giving = [each for each in sentences if any(map(figure.is_backed_by, find_figures(each.text)))]
-    quoted = case.quoted(Status.SUPPORTED)
-    return any(each in quoted or each.share_of(wanted) >= 0.5 for each in giving)
+def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
+    """Whether the sentence has the claim's figure, for what may be the same thing."""
+    if not any(map(figure.is_backed_by, sentence.figures)):
+        return False
+    if is_row(sentence.text):
+        return _is_named_row(case, sentence)
+    wanted = _wanted(case, figure)
+    return sentence in case.quoted(Status.SUPPORTED) or sentence.share_of(wanted) >= _PERHAPS_SAME
 
 
-def _in_its_place(case: Case, figure: Figure, figures: list[Figure], sentence: Sentence) -> Iterator[Figure]:
-    """The sentence's figures that could take this one's place, and that the claim does not give itself."""
-    text = case.claim.claim
-    for other in find_figures(sentence.text):
-        if not figure.conflicts_with(other) or any(each.is_backed_by(other) for each in figures):
-            continue
-        if is_row(sentence.text):
-            if _is_in_named_column(other, sentence, text):
-                yield other
-        elif figure.kind or _counts_same(text, figure, sentence.text, other):
-            yield other
+def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
+    """The sentence's figures that conflict with this one, and that the claim does not give itself."""
+    claim = case.claim.claim
+    rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
+    if is_row(sentence.text):
+        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
+    else:
+        rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
+    if len(rivals) > _MOST_RIVALS:
+        return []
+    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
+
+
+def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
+    """How surely the two figures are of one subject, time and measure: from 0 to 1."""
+    claim = case.claim
+    if is_row(sentence.text):
+        is_same_time = years_in(sentence.text.replace(other.text, "")) <= years_in(claim.claim)
+        return float(is_same_time and _is_named_row(case, sentence))
+    ours, theirs = clause_of(claim.claim, figure), clause_of(sentence.text, other)
+    wanted, name = _wanted(case, figure), claimed_name(claim)
+    names = wanted.intersection(terms(" ".join(names_in(ours[1:]))))
+    companions = [each for each in find_figures(claim.claim) if each.text in ours and not each.restates(figure)]
+    if not wanted or not all(any(map(each.is_backed_by, sentence.figures)) for each in companions):
+        return 0
+    if not qualify_alike(ours, figure, theirs, other) or is_plan(sentence.text) != is_plan(ours):
+        return 0
+    said = set(terms(theirs)) | _understood(sentence)
+    if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
+        return 0
+    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
+        return 0  # the date of another event
+    share = len(wanted & said) / len(wanted)
+    if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
+        return min(share, _PERHAPS_SAME)
+    return share
+
+
+def _wanted(case: Case, figure: Figure) -> set[str]:
+    """The terms that say what the claim's figure measures. A source need not repeat the subject's name."""
+    claim = case.claim
+    measure = measure_terms(clause_of(claim.claim, figure))
+    return measure - set(terms(f"{claim.title} {claimed_name(claim) or ''}")) or measure
+
+
+def _understood(sentence: Sentence) -> set[str]:
+    """A sentence that opens with "It" or "Its" speaks of something in the sentence before."""
+    subject = subject_of(sentence.text)
+    if sentence.text.startswith("Its ") or (subject and subject.words == "it"):
+        return {term for previous in sentence.earlier(1) for term in terms(previous.text)[:3]}
+    return set()
+
+
+def _is_named_row(case: Case, row: Sentence) -> bool:
+    """Whether the claim names the row by its first cell of words, and by more of its cells than any other row."""
+    known = set(terms(f"{case.claim.claim} {case.claim.title}"))
+
+    def named_cells(each: Sentence) -> list[bool]:
+        return [words <= known for cell in cells(each.text) if (words := measure_terms(cell))]
+
+    named = named_cells(row)
+    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
+    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
 
 
 def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
-    """Or is the row's only figure of its kind."""
-    if [each.kind for each in find_figures(row.text)].count(figure.kind) == 1:
-        return True
+    """Or, in a row without a header, is the only figure."""
     headers, column = cells(row.header), row.text.count("|", 0, figure.start)
-    return len(headers) == len(cells(row.text)) and not set(terms(headers[column])).isdisjoint(terms(claim))
-
-
-def _counts_same(claim: str, ours: Figure, sentence: str, theirs: Figure) -> bool:
-    """Bare numbers must count the same noun, or else follow the same word."""
-    counted, their_counted = _counted(claim, ours), _counted(sentence, theirs)
-    if counted and their_counted:
-        return counted == their_counted
-    return not set(terms(claim[: ours.start])[-2:]).isdisjoint(terms(sentence[: theirs.start])[-2:])
-
-
-def _counted(text: str, figure: Figure) -> list[str]:
-    following = re.match(r"[ -]([^\\W\\d]+)", text[figure.end :])
-    return terms(following[1]) if following else []
-
-
-def _measure_same(clause: str, ours: Figure, their_clause: str, theirs: Figure) -> bool:
-    def markers(text: str) -> set[str]:
-        return {found.lower() for found in _OTHER_MEASURE.findall(text)}
-
-    def years(text: str) -> set[str]:
-        return set(re.findall(r"\\b(?:1\\d|20)\\d\\d\\b", text))
-
-    if markers(clause) != markers(their_clause):
-        return False
-    return years(their_clause.replace(theirs.text, "")) <= years(clause.replace(ours.text, ""))
-
-
-def _clause(text: str, figure: Figure) -> str:
-    if is_row(text):
-        return text
-    start = max((found.end() for found in _CLAUSE_BREAK.finditer(text, 0, figure.start)), default=0)
-    end = _CLAUSE_BREAK.search(text, figure.end)
-    return text[start : end.start() if end else len(text)]
-
-
-def _words(text: str, figures: list[Figure]) -> set[str]:
-    """The terms other than figures and their units."""
-    return set(terms(text)).difference(*(terms(figure.text) for figure in figures))
+    if len(headers) != len(cells(row.text)):
+        return len(row.figures) == 1
+    heading = set(terms(headers[column]))
+    return years_in(headers[column]) <= years_in(claim) and not heading.isdisjoint(terms(claim))
 `,
 "citeproof_core/judges/rules/plans.py": `"""A plan does not back the event: "is scheduled to open" is not "opened". English only."""
 
 import re
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.text.dates import whole_days
 from citeproof_core.text.names import PAST_VERB
-from citeproof_core.text.words import stem, terms
+from citeproof_core.text.words import MONTHS, stem, terms
 from citeproof_core.values import Status
 
 _PLAN = re.compile(
-    r"\\b(?:will|shall|won['’]t|(?:is|are) (?:going |about )?to(?= )"
-    r"|(?:scheduled|planned|slated|due|set|expected|proposed|projected|poised|on track|pencilled in) (?:to|for)"
-    r"|(?:plans?|planning|intends?|intended|hopes?|hoped|aims?|expects?|proposes?|wants?) to)\\b"
+    r"\\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
+    r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
+    r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|propose[sd](?= \\w+ing)|(?:said|announced) (?:that )?\\w+ would)\\b|^(?:[A-Z]\\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
 # A claim with one of these may itself be about a plan.
 _ABOUT_THE_FUTURE = re.compile(
-    r"\\b(?:would|could|to be|upcoming|future|announc|plan|schedul|expect|propos|intend|agree|confirm|reveal|promis)"
+    r"\\b(?:would|could|to be|future|plan(?:s|ned|ning)?\\b|announc|schedul|expect|propos|intend|agree|confirm|reveal"
+    r"|promis|(?:was|were) (?:named|appointed|chosen|selected|cast|invited))"
 )
-_PAST = re.compile(rf"\\b{PAST_VERB}\\b")
+_PAST = re.compile(rf"(?<!\\bis )(?<!\\bare )(?<!\\bbe )\\b{PAST_VERB}\\b")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\\b")
+_MONTHS = frozenset(stem(month.title()) for month in MONTHS)
 _VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
 
 
@@ -7596,24 +7629,29 @@ def only_planned(case: Case) -> Objection | None:
 def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     """Whether the event is what the sentence looks forward to: "will open", or "the opening is set for"."""
     text = sentence.text
-    if _HAPPENED.search(text):
+    if _HAPPENED.search(text) or event in map(stem, _PAST.findall(text)):
         return False
+    details = wanted - {event, *terms("take place")}
     for plan in _PLAN.finditer(text):
-        before, after = text[: plan.start()], text[plan.end() :]
-        if event in map(stem, _PAST.findall(text)) and not re.match(rf" (?:\\w+ )?be (?:\\w+ )?{PAST_VERB}", after):
-            continue
-        if event in terms(after)[:_VERB_REACH]:
+        before, after = terms(_CLAUSE_BREAK.split(text[: plan.start()])[-1]), terms(text[plan.end() :])
+        if event in after[:_VERB_REACH] or (event in before and not details.isdisjoint(after)):
             return True
-        if event in terms(_CLAUSE_BREAK.split(before)[-1]) and not set(terms(after)).isdisjoint(wanted):
-            return event not in map(stem, _PAST.findall(before))
-        if event not in sentence.terms and len(wanted) > 2 and wanted - {event} <= set(terms(after)):
-            return True  # in other words
-    return False
+        if details <= sentence.terms and any(term.isdigit() or term in _MONTHS for term in details.intersection(after)):
+            return True  # the same dated event, with another verb
+    return _is_ahead_of_publication(sentence, details)
+
+
+def _is_ahead_of_publication(sentence: Sentence, details: set[str]) -> bool:
+    """Whether the claim's date, as the sentence gives it, lay in the future when the source was published."""
+    published = whole_days((sentence.index.source.published or "")[:10])
+    if not published or _PAST.search(sentence.text):
+        return False
+    return any(day > published[0] and str(day.year) in details for day in whole_days(sentence.text))
 
 
 def _reports(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     """Whether the sentence tells of the event as a fact."""
-    if is_plan(sentence.text):
+    if is_plan(sentence.text) or _is_ahead_of_publication(sentence, wanted):
         return False
     is_told = event in map(stem, _PAST.findall(sentence.text))
     return (is_told and sentence.share_of(wanted) >= 0.3) or (sentence.share_of(wanted) >= 0.7 and "." in sentence.text)
@@ -7627,17 +7665,22 @@ from difflib import SequenceMatcher
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.text.plain import shortened
-from citeproof_core.text.words import STOP_WORDS, fold, terms
+from citeproof_core.text.words import STOP_WORDS, WORD, fold, stem, terms
 from citeproof_core.values import Status
 
 _QUOTATION = re.compile(
-    r"(?<![\\w\\"])\\"(\\S[^\\"]*)\\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\\S)['‘](\\w.+?\\S)['’](?!\\w)"
+    r"(?<![\\w\\"])\\"(\\S[^\\"]*)\\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\\S)['‘](\\w.{1,400}?\\S)['’](?!\\w)"
 )
 _EDITORIAL = re.compile(r"\\[[^\\]]*\\]\\w*|\\. ?\\. ?\\.|…")
 _NAMING = re.compile(
     r"\\b(?:titled|entitled|named|song|single|track|episode|article|essay|paper|poem|story|chapter|meaning|means"
     r"|translate[sd]|translation|literally|lit\\.|for)\\W{1,4}(?:as |to )?$|\\($"
 )
+_DESCRIBING = re.compile(
+    r"(?<!so-)\\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed)\\b[^.\\"“]{0,40}$"
+)
+_CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
+_TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())
 _FEWEST_TERMS = 2
 _FEWEST_WORDS = 3
 _ALIKE = 0.5  # share of the quotation's terms, at which a sentence is taken for its original
@@ -7671,10 +7714,13 @@ def _quoted_pieces(case: Case) -> Iterator[str]:
     start, end = case.claim.covered
     for found in _QUOTATION.finditer(text):
         first, last = found.span(found.lastindex or 0)
-        if _is_title(text[first:last]) or _NAMING.search(text[: found.start()]):
+        is_reported = bool(_DESCRIBING.search(text[: found.start()]))
+        if _is_title(text[first:last]) or (_NAMING.search(text[: found.start()]) and not is_reported):
             continue
         for piece in _EDITORIAL.split(text[max(first, start) : min(last, end)]):
-            if len(terms(piece)) >= _FEWEST_TERMS and max(len(piece.split()), len(terms(piece))) >= _FEWEST_WORDS:
+            count = len(terms(piece))
+            is_phrase = count >= _FEWEST_TERMS and max(len(piece.split()), count) >= _FEWEST_WORDS
+            if is_phrase or (count and is_reported):  # a word or two may only be a term, or in scare quotes
                 yield piece.strip(" ,.;:")
 
 
@@ -7700,7 +7746,9 @@ def _differs_in_trifles(piece: str, original: Sentence) -> bool:
 
 
 def _spoken(text: str) -> list[str]:
-    return terms(re.sub(r"n['’]t\\b", " not", text))
+    for short, long in _CONTRACTIONS.items():
+        text = re.sub(rf"{short}\\b", long, text)
+    return [stem(word) or word.lower() for word in WORD.findall(text) if word.lower() not in _TRIFLES]
 
 
 def _new_terms(wanted: list[str], original: Sentence | None) -> int:
@@ -7709,95 +7757,136 @@ def _new_terms(wanted: list[str], original: Sentence | None) -> int:
 "citeproof_core/judges/rules/subjects.py": `"""The wrong subject: the source says it, but of someone else whom it also names. English only."""
 
 import re
+from dataclasses import dataclass
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
-from citeproof_core.text.names import Subject, name_words, names_in, subject_of
-from citeproof_core.text.sentences import sentences
+from citeproof_core.text.names import Subject, agent_of, name_words, names_in, subject_of
+from citeproof_core.text.sentences import sentence_spans, sentences
 from citeproof_core.text.words import stem, terms
 from citeproof_core.values import Claim, Status
 
 _LOOK_BACK = 15  # sentences, for the name behind a pronoun or a surname
 _SAME_STATEMENT = 0.6  # share of the predicate's terms
 _CLAUSE_END = re.compile(r";|, (?:and|but|which|who|where|while|after|before)\\b| (?:and|but|while) (?=[a-z]+ed\\b)")
+_NEW_SUBJECT = re.compile(r"(?:;|, (?:and|but|while|whereas)) (?=[A-Z])")
 _SAYING = re.compile(r"said|says|told|wrote|writes|added|noted|announced|reported|confirmed|stated|recalled|explained")
 _ALIAS = (
     r"[^.\\n]{0,40}?(?:known|\\bborn\\b|\\bn[ée]e?\\b|\\bname|renamed|called|formerly|\\baka\\b|\\bas\\b|[(“\\"])[^.\\n]{0,25}?"
 )
 
 
+@dataclass(frozen=True)
+class Other:
+    """Whom a sentence is about instead."""
+
+    name: str
+    subject: Subject  # as the sentence has it
+    is_clear: bool  # false for a pronoun that could mean either
+
+
 def wrong_subject(case: Case) -> Objection | None:
-    subject = subject_of(case.claim.claim)
-    quoted = case.quoted(Status.SUPPORTED)
-    if case.language != "en" or not subject or not quoted or not (name := claimed_name(case.claim)):
+    if case.language != "en" or not case.quoted(Status.SUPPORTED):
         return None
-    predicate = _CLAUSE_END.split(case.claim.claim[max(subject.predicate_start, case.claim.covered[0]) :])[0]
-    wanted = set(terms(predicate)) - set(terms(name))
-    part = case.part_with(predicate)
+    subject, name = subject_of(_up_to_covered(case.claim)[-1]), claimed_name(case.claim)
+    agent = agent_of(case.claim.text)
+    if subject and name and (objection := _objection(case, subject, name)):
+        return objection
+    return _objection(case, agent, agent.words) if agent else None
+
+
+def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
+    predicate = _CLAUSE_END.split(subject.predicate)[0]
+    wanted = set(terms(predicate)).intersection(terms(case.claim.text)).difference(terms(name))
+    part, quoted = case.part_with(predicate), case.quoted(Status.SUPPORTED)
     best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
     share = best.share_of(wanted)
     if share < _SAME_STATEMENT or part.status is not Status.SUPPORTED or not _is_on_page(name, best):
         return None
     as_good = [each for each in (*quoted, *case.nearest) if each.share_of(wanted) >= share]
-    if not all(other_subject(each, name) for each in as_good):
+    other = other_subject(best, name, subject.verb)
+    if not other or not all(other_subject(each, name, subject.verb) for each in as_good):
         return None
-    other, theirs = other_subject(best, name), subject_of(best.text)
-    if not other or not theirs or set(terms(other)) <= set(terms(case.claim.claim)):
+    if set(terms(other.name)) <= set(terms(case.claim.claim)):
         return None  # a claim that names both may be the same statement, turned round
-    has_same_verb = stem(theirs.verb) == stem(subject.verb)
-    if _SAYING.fullmatch(theirs.verb) and not _SAYING.fullmatch(subject.verb):
-        return None  # the other is only the speaker
-    if not has_same_verb and len(wanted & best.terms) < 2:
-        return None
-    is_plain = has_same_verb and share == 1 and not subject.is_pronoun and theirs.words == other
-    explanation = f"The source says this of {other}, not of {name}."
-    return Objection(part, Status.ABSENT, name, explanation, best, sure=is_plain)
+    has_same_verb = stem(other.subject.verb) == stem(subject.verb)
+    if not has_same_verb and (_SAYING.fullmatch(other.subject.verb) or len(wanted & best.terms) < 2):
+        return None  # the other is only the speaker, or does something else
+    if not other.is_clear:
+        explanation = f"The source may be saying this of {other.name}, not of {name}."
+        return Objection(part, part.status, name, explanation, best, sure=False)
+    # A club, a firm or a capital often stands for those who belong to it, so only two named people make it sure.
+    are_people = all(_is_person(each, best.index.source.text) for each in (name, other.name))
+    is_sure = (
+        are_people and has_same_verb and share == 1 and not subject.is_pronoun and other.subject.words == other.name
+    )
+    explanation = f"The source says this of {other.name}, not of {name}."
+    return Objection(part, Status.ABSENT, name, explanation, best, is_sure)
 
 
 def claimed_name(claim: Claim) -> str | None:
     """The claim's subject. "He" or "she" is the article's, unless the sentence before names someone else."""
-    subject = subject_of(claim.claim)
+    *earlier, sentence = _up_to_covered(claim)
+    subject = subject_of(sentence)
     if not subject or not subject.is_pronoun:
         return subject.words if subject else None
     title = claim.title.partition(" (")[0]
     if subject.words not in ("he", "she") or names_in(title) != [title]:
         return None
-    for previous in sentences(claim.context)[-1:]:
+    for previous in earlier[-1:]:
         before = subject_of(previous)
         if not before or not (before.words == subject.words or set(name_words(before.words)) <= set(name_words(title))):
             return None
     return title
 
 
-def other_subject(sentence: Sentence, name: str) -> str | None:
-    """Whom the sentence is about, if that is plainly not the bearer of this name."""
-    subject = subject_of(sentence.text)
-    if not subject or _is_named_beside(subject, sentence, name):
+def _up_to_covered(claim: Claim) -> list[str]:
+    """The sentences before the claim, and its own as far as the one in which the covered words begin."""
+    own = [claim.claim[start:end] for start, end in sentence_spans(claim.claim) if start <= claim.covered[0]]
+    return [*sentences(claim.context), *(own or [claim.claim])]
+
+
+def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None:
+    """Whom the sentence is about, or its clause with this verb, if that is not the bearer of the name."""
+    clauses = [each for each in _NEW_SUBJECT.split(sentence.text) if not each.startswith(f"{name} ")]
+    doer = _doer(clauses, verb)
+    subject = doer or subject_of(sentence.text)
+    if not subject or _is_named_beside(subject, " ".join(clauses) if doer else sentence.text, name):
         return None
-    other = _antecedent(subject, sentence, name) if subject.is_pronoun else subject.words
+    other, is_clear = _antecedent(subject, sentence, name) if subject.is_pronoun else (subject.words, True)
     if not other or not _is_proper(other, sentence):
         return None
     if name_words(other) == name_words(name)[-1:]:
         other = _full_name(other, sentence)
-    return other if _differ(name, other, sentence.index.source.text) else None
+    return Other(other, subject, is_clear) if _differ(name, other, sentence.index.source.text) else None
 
 
-def _is_named_beside(subject: Subject, sentence: Sentence, name: str) -> bool:
-    """Whether the sentence has the name elsewhere than in its subject, as in "She won it with Pierre Curie"."""
-    rest = sentence.text if subject.is_pronoun else sentence.text.replace(subject.words, "", 1)
+def _doer(clauses: list[str], verb: str) -> Subject | None:
+    """The name that does what this verb says, in an active or a passive clause."""
+    for clause in clauses:
+        subject = subject_of(clause)
+        doer = agent_of(clause) or subject
+        if doer and verb and stem(doer.verb) == stem(verb) and not (subject and subject.is_pronoun):
+            return doer
+    return None
+
+
+def _is_named_beside(subject: Subject, clause: str, name: str) -> bool:
+    """Whether the clause has the name elsewhere than in its subject, as in "She won it with Pierre Curie"."""
+    rest = clause if subject.is_pronoun else clause.replace(subject.words, "", 1)
     return not set(terms(name)).isdisjoint(terms(rest))
 
 
-def _antecedent(pronoun: Subject, sentence: Sentence, name: str) -> str | None:
-    """The last name that was a subject, if nothing in between could have changed the topic to \`name\`."""
+def _antecedent(pronoun: Subject, sentence: Sentence, name: str) -> tuple[str | None, bool]:
+    """The last name that was a subject, if nothing since could have changed the topic; and whether it stood alone."""
     for earlier in sentence.earlier(_LOOK_BACK):
         subject = subject_of(earlier.text)
         if subject and subject.words == pronoun.words:
             continue
         if subject and not subject.is_pronoun:
-            return None if _is_named_beside(subject, earlier, name) else subject.words
+            return subject.words, not _is_named_beside(subject, earlier.text, name)
         if pronoun.words not in ("he", "she") or not earlier.terms.isdisjoint(terms(name)):
-            return None
-    return None
+            break
+    return None, False
 
 
 def _full_name(surname: str, sentence: Sentence) -> str:
@@ -7833,6 +7922,12 @@ def _is_proper(name: str, sentence: Sentence) -> bool:
     return not re.search(rf"\\b{re.escape(name.lower())}\\b", text) and not name.endswith(("s", "ing", "ion", "ment"))
 
 
+def _is_person(name: str, text: str) -> bool:
+    """Whether the page has it with a first name, and never after "the"."""
+    surname = re.escape(name.split()[-1])
+    return bool(re.search(rf"\\b[A-Z][a-z]+ {surname}\\b", text)) and not re.search(rf"[Tt]he {re.escape(name)}", text)
+
+
 def _is_on_page(name: str, sentence: Sentence) -> bool:
     last_word = re.escape(name.split()[-1])
     return bool(re.search(rf"\\b{last_word}\\b", sentence.index.source.text)) and _is_proper(name, sentence)
@@ -7861,11 +7956,15 @@ def is_off_topic(case: Case) -> bool:
     names = names_in(claim.claim[1:])
     if any(_is_named(case, name) for name in subjects) or 2 * sum(_is_named(case, name) for name in names) > len(names):
         return False
-    shared = {term for term in wanted.union(terms(claim.title)) if _recurs(case, term)}
+    if any(_recurs(case, term) for term in terms(claim.title)):
+        return False
+    shared = {term for term in wanted if _recurs(case, term)}
+    if len(shared) >= min(2, 0.2 * len(wanted)):
+        return False
     if all(part.status is Status.SUPPORTED for part in case.parts):
         # The judge may have seen through a paraphrase, so overruling it takes more.
         return len(wanted) > 3 and bool(names) and sum(map(case.mentions, wanted)) <= 0.15 * len(wanted)
-    return len(shared) < 2 and len(shared) < 0.2 * len(wanted)
+    return True
 
 
 def _is_named(case: Case, name: str) -> bool:
@@ -8829,14 +8928,17 @@ def whole_days(text: str) -> list[date]:
 `,
 "citeproof_core/text/figures.py": `"""Numbers and dates as one kind of thing, for telling whether two of them agree or conflict."""
 
+import functools
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from citeproof_core.text.dates import Date, find_dates
 from citeproof_core.text.quantities import Quantity, quantities_outside
 
 _IN_RANGE_AFTER = re.compile(r"\\s?[-–—/:]\\s?\\d| (?:to|or) \\W?\\d")
 _IN_RANGE_BEFORE = re.compile(r"(?:\\d\\s?[-–—/:]\\s?|\\d (?:to|or) |[^\\W\\d]-?)$")
+_NO_FIGURE = re.compile(r"one (?:of|another)\\b|first(?! (?:place|in|at)\\b)", re.IGNORECASE)
 _ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
 
 
@@ -8846,7 +8948,7 @@ class Figure:
     start: int
     end: int
     value: Quantity | Date
-    stands_alone: bool = True  # not an end of a range, or part of a score, a time or a code
+    role: Literal["alone", "from", "to", "piece"] = "alone"  # "from" and "to" a year; a piece of a range, score or code
 
     @property
     def kind(self) -> str:
@@ -8862,7 +8964,7 @@ class Figure:
     def conflicts_with(self, other: "Figure") -> bool:
         """Whether both cannot be true of one thing. One that is only more exact, or rounded, can."""
         ours, theirs = self.value, other.value
-        if not (self.stands_alone and other.stands_alone):
+        if self.role != other.role or self.role == "piece":
             return False
         if isinstance(ours, Date) and isinstance(theirs, Date):
             fields = ((ours.year, theirs.year), (ours.month, theirs.month), (ours.day, theirs.day))
@@ -8872,27 +8974,37 @@ class Figure:
             return is_comparable and not (_allows(ours, theirs) or _allows(theirs, ours))
         return False
 
+    def is_less_than(self, other: "Figure") -> bool:
+        ours, theirs = self.value, other.value
+        return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.value < theirs.value
+
     def restates(self, other: "Figure") -> bool:
-        """As in "142 m (466 ft)"."""
-        return self.kind == other.kind and min(abs(self.start - other.end), abs(other.start - self.end)) <= 2
+        """Whether it is the same figure, or stands right beside it as in "142 m (466 ft)"."""
+        gap = min(abs(self.start - other.end), abs(other.start - self.end))
+        return self == other or (self.kind == other.kind and self.kind != "date" and gap <= 2)
 
 
-def find_figures(text: str) -> list[Figure]:
+@functools.lru_cache(maxsize=256)
+def find_figures(text: str) -> tuple[Figure, ...]:
     dates = find_dates(text)
     values: list[Quantity | Date] = [*dates]
     for each in quantities_outside(text, dates):
         if each.kind == "year":
             values.append(Date(each.start, each.end, int(each.number), None))
-        elif not re.match(r"(?i:one) of|(?i:first|second)$", text[each.start : each.end + 3].strip(" ,.")):
+        elif not _NO_FIGURE.match(text, each.start):
             values.append(each)
-    return [_figure(text, value) for value in sorted(values, key=lambda value: value.start)]
+    return tuple(_figure(text, value) for value in sorted(values, key=lambda value: value.start))
 
 
 def _figure(text: str, value: Quantity | Date) -> Figure:
     words = text[value.start : value.end]
-    is_tied = _IN_RANGE_AFTER.match(text, value.end) or _IN_RANGE_BEFORE.search(text[: value.start][-6:])
-    is_decade = re.search(r"\\d0s$", words)
-    return Figure(words, value.start, value.end, value, stands_alone=not (is_tied or is_decade))
+    runs_on = _IN_RANGE_AFTER.match(text, value.end)
+    runs_back = _IN_RANGE_BEFORE.search(text[: value.start][-6:])
+    if re.search(r"\\d0s$", words) or ((runs_on or runs_back) and not isinstance(value, Date)):
+        return Figure(words, value.start, value.end, value, "piece")
+    if runs_on or runs_back:
+        return Figure(words, value.start, value.end, value, "from" if runs_on else "to")
+    return Figure(words, value.start, value.end, value)
 
 
 def _allows(loose: Quantity, exact: Quantity) -> bool:
@@ -8981,27 +9093,28 @@ from itertools import pairwise
 
 from citeproof_core.text.language import FUNCTION_WORDS
 from citeproof_core.text.sentences import ends_sentence, sentence_spans
-from citeproof_core.text.words import NUMBER_WORDS, STOP_WORDS
+from citeproof_core.text.words import NEGATION, NUMBER_WORDS, STOP_WORDS
 
 _WIDEST = 140  # nobody wraps at more characters than this
 _NEARBY = 3  # lines on each side, which show how wide the text is set
 _LONGEST_SENTENCE = 30  # lines
-_BULLET = re.compile(r"[•◦▪‣·]|[-*+–#>]+ ")
-_NUMBERED = re.compile(r"\\(?(?:\\d{1,2}|[a-z])[.)] ")
+_BULLET = re.compile(r"[•◦▪‣·]|[-*+–#]+ ")
+_NUMBERED = re.compile(r"\\(?(?:\\d{1,2}|[a-h])[.)] ")
 _LABELLED = re.compile(r"[^\\s:]+(?: [^\\s:]+){0,2}: ")
-_COLUMN_GAP = re.compile(r" *\\t *|(?<![.!?,;:]) {3,}")
+_COLUMN_GAP = re.compile(r"(?<=[^\\s.!?]) {2,}(?=\\S)")
+_BROKEN_WORD = re.compile(r"\\b\\w+-\\n+\\w+")
 _RULE = re.compile(r"[-=_+|: ]{3,}")
 _UNSPACED = re.compile("[\\u0e00-\\u0eff\\u3000-\\u30ff\\u3400-\\u9fff\\uff00-\\uffef]")
-_COMPOUND_STARTS = {"well", "self", "non", "half", "best", "long", "short", "high", "low", "so", "year", *NUMBER_WORDS}
+_COMPOUND_STARTS = {*"well self non half best long short high low year world post multi anti".split(), *NUMBER_WORDS}
+_ENDING = re.compile(r"(?:[st]ion|ing|ed|er|est|ly|ment|ness|less|ful|able|age|al|ant|ple|teen|ty|way|ward)s?")
+_REPORTING = re.compile(r"\\b(?:says?|said|believes?|claims?|claimed|doubts?|doubted|thinks?|thought|if|whether)$")
 _LINKING_WORDS = FUNCTION_WORDS | STOP_WORDS
 
 
 def unwrapped(text: str) -> str:
     """The text with one line for each paragraph, item or row. A row's cells are parted by " | "."""
-    lines = [_tidy(line) for line in text.splitlines() if not ("|" in line and _RULE.fullmatch(line))]
-    vocabulary = (
-        set(re.findall(r"\\w+(?:-\\w+)*", re.sub(r"\\w+-\\s*\\n\\s*\\w+", "", text.lower()))) if "-" in text else set()
-    )
+    lines = _tidied(text.splitlines())
+    vocabulary = set(re.findall(r"\\w+(?:-\\w+)*", _BROKEN_WORD.sub("", "\\n".join(lines).lower())))
     pieces: list[str] = []
     last = 0  # the last line with words
     for at, line in enumerate(lines):
@@ -9016,32 +9129,56 @@ def unwrapped(text: str) -> str:
     return "".join(pieces).replace("\\u00ad", "")
 
 
-def _tidy(line: str) -> str:
-    line = line.strip()
-    if not _BULLET.match(line) and not re.match(r"\\(?\\w{1,2}[.)]\\s", line) and "|" not in line:
-        line = _COLUMN_GAP.sub(" | ", re.sub(r"\\s{4,}", "\\t", line))
-    return " ".join(line.strip("|").replace("|", " | ").split())
+def _tidied(lines: Sequence[str]) -> list[str]:
+    """With single spaces. Tabs part a row's cells, and so do gaps that line up with those of the next or last line."""
+    lines = [line for line in lines if not ("|" in line and _RULE.fullmatch(line))]
+    columns = [{gap.end() for gap in _COLUMN_GAP.finditer(line)} for line in lines]
+    tidied = []
+    for at, line in enumerate(lines):
+        neighbours = [*columns[max(0, at - 1) : at], *columns[at + 1 : at + 2]]
+        is_row = "\\t" in line.strip() or (columns[at] and columns[at] in neighbours)
+        row = line.strip().lstrip("> ")
+        if is_row and not (_BULLET.match(row.expandtabs()) or _NUMBERED.match(row.expandtabs())):
+            row = _COLUMN_GAP.sub("|", row).replace("\\t", "|")
+        tidied.append(" ".join(row.strip("|").replace("|", " | ").split()))
+    return tidied
 
 
 def _is_wrap(lines: Sequence[str], at: int, following: int) -> bool:
     """Whether the sentence or paragraph of one line runs on in the next line that has words."""
     line, after = lines[at], lines[following]
-    if " | " in line or " | " in after or _starts_item(lines, at, following):
+    if " | " in line or " | " in after or line.startswith("#") or _starts_item(lines, at, following):
         return False
-    is_open = line.endswith((",", "-", "\\u00ad")) or line.rpartition(" ")[2] in _LINKING_WORDS
+    if _LABELLED.match(line) and _LABELLED.match(after) and not _is_left_open(line):
+        return False
     if following > at + 1:  # text that was copied from a PDF may have a blank line after every line
-        return not ends_sentence(line) and (is_open or len(line) > 30) and after[0].islower()
+        return not ends_sentence(line) and (_is_left_open(line) or len(line) > 30) and after[0].islower()
+    if _is_full(lines, at) and _is_among_wraps(lines, at):
+        return True
     if ends_sentence(line):
-        return _is_abbreviation(line, after) or (_is_full(lines, at) and _is_among_wraps(lines, at))
-    if is_open and " " in line:
+        return _is_abbreviation(line, after)
+    if _is_left_open(line):
         return True
     if after[0].islower():
-        return line.count(" ") >= 3 or _reaches_full_stop(lines, following)
-    if after.partition(" ")[0].lower() in _LINKING_WORDS and not _is_among_wraps(lines, at):
-        return False  # "The" or "It" begins a sentence, so this line is a heading
-    if not _reaches_full_stop(lines, following) or line.istitle() or _LABELLED.match(after):
-        return _is_full(lines, at) and _is_among_wraps(lines, at)
-    return _is_full(lines, at) or line[0].islower() or _stops_mid_sentence(line)
+        return "//" not in after[:8] and (line.count(" ") >= 3 or _reaches_full_stop(lines, following))
+    if _looks_like_heading(line, after):
+        return False
+    if NEGATION.search(line):
+        return True  # better to join a headline to its story than to cut a denial off from what it denies
+    stops_short = _is_full(lines, at) or line[0].islower() or _stops_mid_sentence(line)
+    return stops_short and _reaches_full_stop(lines, following)
+
+
+def _is_left_open(line: str) -> bool:
+    """Whether it ends where no sentence or heading can."""
+    words = line.split()
+    is_linked = len(words) > 1 and (words[-1] in _LINKING_WORDS or bool(_REPORTING.search(words[-1])))
+    return is_linked or line.endswith((",", "-", "\\u00ad"))
+
+
+def _looks_like_heading(line: str, after: str) -> bool:
+    """It is in title case, or a paragraph or a new sentence ("The", "It") follows it."""
+    return line.istitle() or len(after) > _WIDEST or after.partition(" ")[0].lower() in _LINKING_WORDS
 
 
 def _starts_item(lines: Sequence[str], at: int, following: int) -> bool:
@@ -9092,7 +9229,8 @@ def _stops_mid_sentence(line: str) -> bool:
 
 def _ready_to_join(line: str, after: str, vocabulary: set[str]) -> str:
     """The line with the space that its break stood for, or without the hyphen that the break put in."""
-    if line.endswith("\\u00ad") or (_UNSPACED.match(line[-1]) and _UNSPACED.match(after)):
+    seam = line[-1] + after[0]
+    if line.endswith("\\u00ad") or (_UNSPACED.search(seam) and not re.search("[A-Za-z]", seam)):
         return line
     broken = re.search(r"([\\w-]*\\w)[-‐]$", line[-60:])
     if not broken:
@@ -9100,11 +9238,11 @@ def _ready_to_join(line: str, after: str, vocabulary: set[str]) -> str:
     head, tail = broken[1].lower(), re.split(r"[^\\w-]", after)[0]
     if tail in ("and", "or"):  # "pre- and post-war"
         return f"{line} "
+    has_whole_word = head in _COMPOUND_STARTS or any(len(half) > 3 and half in vocabulary for half in (head, tail))
     is_compound = (
         not (head.isalpha() and tail.isalpha() and tail.islower())
         or f"{head}-{tail}" in vocabulary
-        or head in _COMPOUND_STARTS
-        or {head, tail} <= vocabulary - _LINKING_WORDS
+        or (has_whole_word and len(tail) > 2 and not _ENDING.fullmatch(tail))
     )
     return line if is_compound and head + tail not in vocabulary else line[:-1]
 `,
@@ -9227,6 +9365,95 @@ def proxy_address(address: str) -> str | None:
     scheme = (found[1] or ("http://" if host == "localhost" else "https://")).lower()
     return f"{scheme}{host}{found[3] or ''}{found[4] or ''}".rstrip("/")
 `,
+"citeproof_core/text/measures.py": `"""Reads, from the English words around a figure, what it measures."""
+
+import re
+
+from citeproof_core.text.figures import Figure, find_figures
+from citeproof_core.text.names import PAST_VERB
+from citeproof_core.text.words import stem, terms
+
+_CLAUSE_BREAK = re.compile(
+    r"\\n|[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\\d)"
+)
+_ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\\b[^,\\d]*,")
+# With one of these on only one side, two figures measure different things.
+_QUALIFYING = re.compile(
+    r"\\b(?:another|further|additional|extra|other|each|per(?! ?cent)|average|of (?:them|these|those|whom|which)"
+    r"|originally|initially|previous(?:ly)?|former(?:ly)?|earlier|ago|again|once|now|today|currently|since|until|before"
+    r"|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly|can|could"
+    r"|updated|retrieved|accessed"
+    r"|this (?:year|season|month|week)|annual(?:ly)?|quarter(?:ly)?|net|domestic|overseas|between|by(?= \\W?\\d))\\b",
+    re.IGNORECASE,
+)
+_RANK = re.compile(r"(?:\\bnumber|\\bno\\.?|#)[ -]?$", re.IGNORECASE)
+_SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
+# Any of these may stand for another.
+_EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
+
+
+def clause_of(text: str, figure: Figure) -> str:
+    """The clause that the figure stands in, without asides."""
+    plain = _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+    if plain[figure.start : figure.end] != figure.text:
+        plain = text
+    start = max((found.end() for found in _CLAUSE_BREAK.finditer(plain) if found.end() <= figure.start), default=0)
+    end = _CLAUSE_BREAK.search(plain, figure.end)
+    return plain[start : end.start() if end else len(plain)]
+
+
+def measure_terms(clause: str) -> set[str]:
+    """The terms other than figures and their units."""
+    return set(terms(clause)).difference(_EMPTY_WORDS, *(terms(figure.text) for figure in find_figures(clause)))
+
+
+def event_terms(clause: str) -> set[str]:
+    """Of the verbs that say what happened."""
+    return set(terms(" ".join(re.findall(rf"\\b{PAST_VERB}\\b", clause)))) - _EMPTY_WORDS
+
+
+def years_in(text: str) -> set[str]:
+    return set(re.findall(r"\\b(?:1\\d|20)\\d\\d\\b", text))
+
+
+def count_same(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    """Bare numbers must both be ranks, or count the same noun, or follow the same word."""
+    before, other_before = text[: figure.start], other_text[: other.start]
+    if figure.kind not in ("", "ordinal") or (_RANK.search(before) and _RANK.search(other_before)):
+        return True
+    counted, other_counted = _next_terms(text, figure), _next_terms(other_text, other)
+    if counted and other_counted:
+        return counted[0] in other_counted or other_counted[0] in counted
+    leading, other_leading = set(terms(before)[-2:]), set(terms(other_before)[-2:])
+    return leading == other_leading or not leading.isdisjoint(other_leading)
+
+
+def qualify_alike(clause: str, figure: Figure, other_clause: str, other: Figure) -> bool:
+    """Whether the other clause adds no year, and neither has a word like "another" or "average" alone."""
+    clause, other_clause = clause.replace(figure.text, ""), other_clause.replace(other.text, "")
+    qualifiers = [set(_QUALIFYING.findall(each.lower())) for each in (clause, other_clause)]
+    return qualifiers[0] == qualifiers[1] and years_in(other_clause) <= years_in(clause)
+
+
+def is_narrower(clause: str, figure: Figure, claimed: Figure, known: set[str]) -> bool:
+    """Whether the clause is about a part or a kind of what the \`known\` terms name: "the junior prize", "the museum's
+    east wing", or a smaller amount "in Canada".
+    """
+    before, _, after = clause.partition(figure.text)
+    modifiers = re.findall(r"\\b(?:[Tt]he|[Aa]n?|[Ii]ts|[Hh]is|[Hh]er) ([a-z]+) (?=(\\w+))", before)
+    if any(stem(word) not in known and stem(noun) in known and not noun.endswith("ed") for word, noun in modifiers):
+        return True
+    if any(stem(owned) not in known for owned in re.findall(r"\\w['’]s (\\w+)", before)):
+        return True
+    scope = _SCOPE.search(after)
+    return bool(scope and figure.is_less_than(claimed) and not known.issuperset(terms(scope[1])))
+
+
+def _next_terms(text: str, figure: Figure) -> list[str]:
+    """Of the noun that follows the figure, with its adjective."""
+    following = re.match(r"[ -]([^\\W\\d]+)(?: ([^\\W\\d]+))?", text[figure.end :])
+    return terms(following[0]) if following and stem(following[1]) else []
+`,
 "citeproof_core/text/names.py": `"""Finds names in English text, and whom or what a sentence is about."""
 
 import re
@@ -9240,18 +9467,20 @@ _NAME = rf"{_CAPITALISED}(?: ?(?<=[ .])(?:(?:van|von|der|de|da|di|du|la|le|bin|a
 _NAMES = re.compile(rf"\\b{_NAME}")
 _IRREGULAR_PAST = """was were had became began bought broke brought built came chose drew drove fell flew fought found
     gave got grew held hit kept led left lost made met paid put quit ran rose said sang sank sat saw sent set shot sold
-    spent spoke stood struck swam taught threw told took went won wrote beat shut"""
+    spent spoke stood struck swam taught threw told took went won wrote beat shut underwent"""
 PAST_VERB = rf"(?:[a-z-]{{2,}}ed|{'|'.join(_IRREGULAR_PAST.split())})"
 _OPENING_PHRASE = (
     r"(?:(?:In|On|At|By|After|Before|During|From|Since|Following|Between|Under|As|Later|However|That|Born|Also)\\b"
-    r"(?:[^,]|, (?=\\d{4})){0,80}, |(?:In|By) (?:\\w+ )?\\d{4} |On \\d+ \\w+ \\d{4} |(?:Later|Then|But|And) )"
+    r"(?:[^,]|, (?=\\d{4})){0,80}, |(?:In|By) (?:\\w+ )?\\d{4} |On \\d+ \\w+ \\d{4} |(?:Later|Then|But|And) "
+    r"|(?:In|On|At|After|During|From) [^,]{1,50}? (?=s?he ))"
 )
 _SUBJECT = re.compile(
     rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)|(?:[Tt]he )?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
-    rf"(?P<name>{_NAME}))(?: \\([^)]{{1,80}}\\)|, [^,]{{1,80}},)?"
+    rf"(?P<name>{_NAME})(?:['’]s (?P<owned>[a-z]+))?)(?: \\([^)]{{1,80}}\\)|, [^,]{{1,80}},)?"
     r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\\b)*"
     rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\\b)|[a-z]{{2,}}s)\\b"
 )
+_AGENT = re.compile(rf"\\b(?P<verb>{PAST_VERB}|[a-z]+[ew]n)(?: in \\d{{4}})? by (?:the )?(?P<name>{_NAME})")
 _TITLES = frozenset(
     """mr mrs ms miss dr prof professor sir dame lord lady president senator governor mayor minister prime general
     colonel captain judge justice coach chief king queen prince princess bishop father saint jr sr""".split()
@@ -9263,7 +9492,7 @@ _NO_NAMES = STOP_WORDS | _TITLES | {*MONTHS, *map(str.lower, WEEKDAYS), "after",
 class Subject:
     words: str  # a name, or a pronoun in lower case
     verb: str
-    predicate_start: int
+    predicate: str
 
     @property
     def is_pronoun(self) -> bool:
@@ -9275,7 +9504,16 @@ def subject_of(sentence: str) -> Subject | None:
     found = _SUBJECT.match(sentence)
     if not found or not (found["pronoun"] or name_words(found["name"])):
         return None
-    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], found.start("verb"))
+    predicate = sentence[found.start("owned" if found["owned"] else "verb") :]
+    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], predicate)
+
+
+def agent_of(sentence: str) -> Subject | None:
+    """Who acts in a passive sentence: "The film was directed by Mia Cole"."""
+    found = _AGENT.search(sentence)
+    if not found or not name_words(found["name"]):
+        return None
+    return Subject(found["name"], found["verb"], sentence[found.start() : found.start("name")])
 
 
 def names_in(text: str) -> list[str]:
@@ -9636,6 +9874,13 @@ STOP_WORDS = frozenset(
     then there these they this those through thus to too upon us very was we were what when where whereas which while
     who whom whose why will with within would you your ll ve re d m""".split()
 )
+NEGATION = re.compile(
+    r"\\b(?:not(?! only)|no(?![.\\d]| \\d)|never|neither|nor|cannot|without|deny|denie[sd]"
+    r"|wrongly|false(?:ly)?|untrue"
+    r"|(?:failed|refused) to|nicht|kein\\w*|nie|niemals|ne|pas|jamais|non|nunca|não|niet|nooit|geen|inte|ikke|nem"
+    r"|tidak|không|değil|не|нет|ни|δεν|לא|لا|لم|لن|ليس|नह\u{940}\u{902})(?!\\w)|n['’]t\\b|[不没沒未]|ない|なかっ|않",
+    re.IGNORECASE,
+)
 NUMBER_WORDS = {
     word: value
     for words in (
@@ -9657,7 +9902,8 @@ _SAME = {
     |keep kept|know knew known|lead led|leave left|lose lost loss|make made|man men|meet met|pay paid|run ran|say said
     |rise rose risen|see saw seen|sell sold|send sent|shoot shot|sing sang sung|sink sank sunk|speak spoke spoken
     |spend spent|stand stood|strike struck|take took taken|teach taught|tell told|think thought|win won|woman women
-    |write wrote written|foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
+    |write wrote written|undergo underwent undergone|demolish demolition
+    |foot feet ft|marry marriage|percent pct|km kilometre kilometres kilometer kilometers
     |metre metres meter meters|mile miles mi|centre center|theatre theater|tv television|saint st|kg kilograms
     |tonne tonnes ton tons|million mn|billion bn""".split("|")
     for form in group.split()

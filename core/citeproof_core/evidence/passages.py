@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
 from citeproof_core.evidence.tables import header_above
+from citeproof_core.text.names import subject_of
 from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Passage, Source
@@ -21,7 +22,7 @@ from citeproof_core.values import Claim, Passage, Source
 _LONGEST = 500  # a longer sentence is cut at spaces
 _COVERED = 0.35
 _SUBJECT = 0.3  # weight of words that only say what the claim is about
-_PREVIOUS = 0.1  # and of those in the sentence before it
+_PREVIOUS = 0.1  # and of those in the sentence before a claim whose subject is a pronoun
 _NEIGHBOUR = 0.25
 _CITED_PAGE = 1.6
 _CANDIDATES = 400
@@ -163,10 +164,16 @@ class Index:
 
 def term_weights(claim: Claim) -> dict[str, float]:
     """The covered words count most. The words around them only say what they are about."""
-    previous_sentence = "".join(sentences(claim.context)[-1:])
+    subject = subject_of(claim.claim)
+    previous_sentence = "".join(sentences(claim.context)[-1:]) if subject and subject.is_pronoun else ""
+    covered = set(terms(claim.text))
+    around = set(terms(claim.claim)) - covered
+    # A long sentence must not outweigh its few covered words; but a bare figure is found only by the words around it.
+    is_outweighed = len(around) > 2 * len(covered) and not all(term[0].isdigit() for term in covered)
     return (
         dict.fromkeys(terms(previous_sentence), _PREVIOUS)
-        | dict.fromkeys(terms(f"{claim.claim} {claim.title}"), _SUBJECT)
+        | dict.fromkeys(terms(claim.title), _SUBJECT)
+        | dict.fromkeys(sorted(around), _SUBJECT / 2 if is_outweighed else _SUBJECT)
         | dict.fromkeys(terms(claim.text), 1.0)
     )
 

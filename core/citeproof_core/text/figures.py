@@ -1,5 +1,6 @@
 """Numbers and dates as one kind of thing, for telling whether two of them agree or conflict."""
 
+import functools
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -55,7 +56,8 @@ class Figure:
         return self == other or (self.kind == other.kind and self.kind != "date" and gap <= 2)
 
 
-def find_figures(text: str) -> list[Figure]:
+@functools.lru_cache(maxsize=256)
+def find_figures(text: str) -> tuple[Figure, ...]:
     dates = find_dates(text)
     values: list[Quantity | Date] = [*dates]
     for each in quantities_outside(text, dates):
@@ -63,7 +65,7 @@ def find_figures(text: str) -> list[Figure]:
             values.append(Date(each.start, each.end, int(each.number), None))
         elif not _NO_FIGURE.match(text, each.start):
             values.append(each)
-    return [_figure(text, value) for value in sorted(values, key=lambda value: value.start)]
+    return tuple(_figure(text, value) for value in sorted(values, key=lambda value: value.start))
 
 
 def _figure(text: str, value: Quantity | Date) -> Figure:

@@ -15,6 +15,7 @@ _BULLET = re.compile(r"[•◦▪‣·]|[-*+–#]+ ")
 _NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-h])[.)] ")
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}: ")
 _COLUMN_GAP = re.compile(r"(?<=[^\s.!?]) {2,}(?=\S)")
+_BROKEN_WORD = re.compile(r"\b\w+-\n+\w+")
 _RULE = re.compile(r"[-=_+|: ]{3,}")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _COMPOUND_STARTS = {*"well self non half best long short high low year world post multi anti".split(), *NUMBER_WORDS}
@@ -26,9 +27,7 @@ _LINKING_WORDS = FUNCTION_WORDS | STOP_WORDS
 def unwrapped(text: str) -> str:
     """The text with one line for each paragraph, item or row. A row's cells are parted by " | "."""
     lines = _tidied(text.splitlines())
-    vocabulary = (
-        set(re.findall(r"\w+(?:-\w+)*", re.sub(r"\w+-\s*\n\s*\w+", "", text.lower()))) if "-" in text else set()
-    )
+    vocabulary = set(re.findall(r"\w+(?:-\w+)*", _BROKEN_WORD.sub("", "\n".join(lines).lower())))
     pieces: list[str] = []
     last = 0  # the last line with words
     for at, line in enumerate(lines):

@@ -3,10 +3,11 @@
 import re
 
 from citeproof_core.text.figures import Figure, find_figures
+from citeproof_core.text.names import PAST_VERB
 from citeproof_core.text.words import stem, terms
 
 _CLAUSE_BREAK = re.compile(
-    r"[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\d)"
+    r"\n|[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\d)"
 )
 _ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\b[^,\d]*,")
 # With one of these on only one side, two figures measure different things.
@@ -14,6 +15,7 @@ _QUALIFYING = re.compile(
     r"\b(?:another|further|additional|extra|other|each|per(?! ?cent)|average|of (?:them|these|those|whom|which)"
     r"|originally|initially|previous(?:ly)?|former(?:ly)?|earlier|ago|again|once|now|today|currently|since|until|before"
     r"|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly|can|could"
+    r"|updated|retrieved|accessed"
     r"|this (?:year|season|month|week)|annual(?:ly)?|quarter(?:ly)?|net|domestic|overseas|between|by(?= \W?\d))\b",
     re.IGNORECASE,
 )
@@ -36,6 +38,11 @@ def clause_of(text: str, figure: Figure) -> str:
 def measure_terms(clause: str) -> set[str]:
     """The terms other than figures and their units."""
     return set(terms(clause)).difference(_EMPTY_WORDS, *(terms(figure.text) for figure in find_figures(clause)))
+
+
+def event_terms(clause: str) -> set[str]:
+    """Of the verbs that say what happened."""
+    return set(terms(" ".join(re.findall(rf"\b{PAST_VERB}\b", clause)))) - _EMPTY_WORDS
 
 
 def years_in(text: str) -> set[str]:

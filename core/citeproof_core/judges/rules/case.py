@@ -34,8 +34,8 @@ class Sentence:
     def terms(self) -> frozenset[str]:
         return self.index.terms[self.number].union(terms(self.header))
 
-    @cached_property
-    def figures(self) -> list[Figure]:
+    @property
+    def figures(self) -> tuple[Figure, ...]:
         return find_figures(self.text)
 
     @property

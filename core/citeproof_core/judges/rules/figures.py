@@ -7,7 +7,15 @@ from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.judges.rules.plans import is_plan
 from citeproof_core.judges.rules.subjects import claimed_name, other_subject
 from citeproof_core.text.figures import Figure, find_figures
-from citeproof_core.text.measures import clause_of, count_same, is_narrower, measure_terms, qualify_alike, years_in
+from citeproof_core.text.measures import (
+    clause_of,
+    count_same,
+    event_terms,
+    is_narrower,
+    measure_terms,
+    qualify_alike,
+    years_in,
+)
 from citeproof_core.text.names import names_in, subject_of
 from citeproof_core.text.words import terms
 from citeproof_core.values import Status
@@ -15,6 +23,9 @@ from citeproof_core.values import Status
 # Shares of the words that say what a figure measures.
 _SAME_THING = 0.75
 _PERHAPS_SAME = 0.5
+# With more, nothing stands plainly in the place of anything else.
+_MOST_FIGURES = 60  # of a claim
+_MOST_RIVALS = 5  # in a sentence
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class _Rival:
 
 
 def wrong_figure(case: Case) -> Objection | None:
-    if case.language != "en":
+    if case.language != "en" or len(find_figures(case.claim.claim)) > _MOST_FIGURES:
         return None
     start, end = case.claim.covered
     covered = [each for each in find_figures(case.claim.claim) if start <= each.start and each.end <= end]
@@ -86,11 +97,14 @@ def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
 def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
     """The sentence's figures that conflict with this one, and that the claim does not give itself."""
     claim = case.claim.claim
-    conflicting = [each for each in sentence.figures if figure.conflicts_with(each)]
-    others = [each for each in conflicting if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
+    rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
     if is_row(sentence.text):
-        return [each for each in others if _is_in_named_column(each, sentence, claim)]
-    return [each for each in others if count_same(claim, figure, sentence.text, each)]
+        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
+    else:
+        rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
+    if len(rivals) > _MOST_RIVALS:
+        return []
+    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
 
 
 def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
@@ -110,6 +124,8 @@ def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> 
     said = set(terms(theirs)) | _understood(sentence)
     if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
         return 0
+    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
+        return 0  # the date of another event
     share = len(wanted & said) / len(wanted)
     if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
         return min(share, _PERHAPS_SAME)

@@ -76,7 +76,7 @@ def _is_ahead_of_publication(sentence: Sentence, details: set[str]) -> bool:
 
 def _reports(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     """Whether the sentence tells of the event as a fact."""
-    if is_plan(sentence.text):
+    if is_plan(sentence.text) or _is_ahead_of_publication(sentence, wanted):
         return False
     is_told = event in map(stem, _PAST.findall(sentence.text))
     return (is_told and sentence.share_of(wanted) >= 0.3) or (sentence.share_of(wanted) >= 0.7 and "." in sentence.text)

@@ -11,7 +11,7 @@ from citeproof_core.text.words import STOP_WORDS, WORD, fold, stem, terms
 from citeproof_core.values import Status
 
 _QUOTATION = re.compile(
-    r"(?<![\w\"])\"(\S[^\"]*)\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\S)['‘](\w.+?\S)['’](?!\w)"
+    r"(?<![\w\"])\"(\S[^\"]*)\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\S)['‘](\w.{1,400}?\S)['’](?!\w)"
 )
 _EDITORIAL = re.compile(r"\[[^\]]*\]\w*|\. ?\. ?\.|…")
 _NAMING = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.text.names import Subject, agent_of, name_words, names_in, subject_of
-from citeproof_core.text.sentences import sentences
+from citeproof_core.text.sentences import sentence_spans, sentences
 from citeproof_core.text.words import stem, terms
 from citeproof_core.values import Claim, Status
 
@@ -31,7 +31,8 @@ class Other:
 def wrong_subject(case: Case) -> Objection | None:
     if case.language != "en" or not case.quoted(Status.SUPPORTED):
         return None
-    subject, name, agent = subject_of(case.claim.claim), claimed_name(case.claim), agent_of(case.claim.text)
+    subject, name = subject_of(_up_to_covered(case.claim)[-1]), claimed_name(case.claim)
+    agent = agent_of(case.claim.text)
     if subject and name and (objection := _objection(case, subject, name)):
         return objection
     return _objection(case, agent, agent.words) if agent else None
@@ -68,17 +69,24 @@ def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
 
 def claimed_name(claim: Claim) -> str | None:
     """The claim's subject. "He" or "she" is the article's, unless the sentence before names someone else."""
-    subject = subject_of(claim.claim)
+    *earlier, sentence = _up_to_covered(claim)
+    subject = subject_of(sentence)
     if not subject or not subject.is_pronoun:
         return subject.words if subject else None
     title = claim.title.partition(" (")[0]
     if subject.words not in ("he", "she") or names_in(title) != [title]:
         return None
-    for previous in sentences(claim.context)[-1:]:
+    for previous in earlier[-1:]:
         before = subject_of(previous)
         if not before or not (before.words == subject.words or set(name_words(before.words)) <= set(name_words(title))):
             return None
     return title
+
+
+def _up_to_covered(claim: Claim) -> list[str]:
+    """The sentences before the claim, and its own as far as the one in which the covered words begin."""
+    own = [claim.claim[start:end] for start, end in sentence_spans(claim.claim) if start <= claim.covered[0]]
+    return [*sentences(claim.context), *(own or [claim.claim])]
 
 
 def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None:

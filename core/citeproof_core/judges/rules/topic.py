@@ -25,10 +25,12 @@ def is_off_topic(case: Case) -> bool:
     if any(_recurs(case, term) for term in terms(claim.title)):
         return False
     shared = {term for term in wanted if _recurs(case, term)}
+    if len(shared) >= min(2, 0.2 * len(wanted)):
+        return False
     if all(part.status is Status.SUPPORTED for part in case.parts):
         # The judge may have seen through a paraphrase, so overruling it takes more.
         return len(wanted) > 3 and bool(names) and sum(map(case.mentions, wanted)) <= 0.15 * len(wanted)
-    return len(shared) < 2 and len(shared) < 0.2 * len(wanted)
+    return True
 
 
 def _is_named(case: Case, name: str) -> bool:
