@@ -7587,6 +7587,7 @@ _PLAN = re.compile(
     r"\\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
     r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
     r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|targeting|[Pp]lans call for|would(?=[^.]* (?:said|says)\\.)"
     r"|propose[sd](?= \\w+ing)|(?:said|announced) (?:that )?\\w+ would)\\b|^(?:[A-Z]\\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
 # A claim with one of these may itself be about a plan.
@@ -7597,6 +7598,9 @@ _ABOUT_THE_FUTURE = re.compile(
 _PAST = re.compile(rf"(?<!\\bis )(?<!\\bare )(?<!\\bbe )\\b{PAST_VERB}\\b")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\\b")
+_TIMETABLED = frozenset(
+    terms("open launch release premiere debut air publish begin start hold take complete finish enter join close end")
+)
 _MONTHS = frozenset(stem(month.title()) for month in MONTHS)
 _VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
 
@@ -7636,7 +7640,8 @@ def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
         before, after = terms(_CLAUSE_BREAK.split(text[: plan.start()])[-1]), terms(text[plan.end() :])
         if event in after[:_VERB_REACH] or (event in before and not details.isdisjoint(after)):
             return True
-        if details <= sentence.terms and any(term.isdigit() or term in _MONTHS for term in details.intersection(after)):
+        is_dated = any(term.isdigit() or term in _MONTHS for term in details.intersection(after))
+        if event in _TIMETABLED and is_dated and details <= sentence.terms:
             return True  # the same dated event, with another verb
     return _is_ahead_of_publication(sentence, details)
 
@@ -7677,7 +7682,7 @@ _NAMING = re.compile(
     r"|translate[sd]|translation|literally|lit\\.|for)\\W{1,4}(?:as |to )?$|\\($"
 )
 _DESCRIBING = re.compile(
-    r"(?<!so-)\\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed)\\b[^.\\"“]{0,40}$"
+    r"(?<!so-)\\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed|termed|ruled|declared|labell?ed|branded)\\b[^.\\"“]{0,40}$"
 )
 _CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
 _TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())
@@ -7811,14 +7816,15 @@ def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
     has_same_verb = stem(other.subject.verb) == stem(subject.verb)
     if not has_same_verb and (_SAYING.fullmatch(other.subject.verb) or len(wanted & best.terms) < 2):
         return None  # the other is only the speaker, or does something else
+    people = sum(_is_person(each, best.index.source.text) for each in (name, other.name))
+    if people == 1 and not has_same_verb:
+        return None  # "Jobs unveiled it" backs "Apple released it"
     if not other.is_clear:
         explanation = f"The source may be saying this of {other.name}, not of {name}."
         return Objection(part, part.status, name, explanation, best, sure=False)
     # A club, a firm or a capital often stands for those who belong to it, so only two named people make it sure.
-    are_people = all(_is_person(each, best.index.source.text) for each in (name, other.name))
-    is_sure = (
-        are_people and has_same_verb and share == 1 and not subject.is_pronoun and other.subject.words == other.name
-    )
+    is_named = not subject.is_pronoun and other.subject.words == other.name
+    is_sure = people == 2 and is_named and has_same_verb and share == 1
     explanation = f"The source says this of {other.name}, not of {name}."
     return Objection(part, Status.ABSENT, name, explanation, best, is_sure)
 
@@ -7952,6 +7958,8 @@ def is_off_topic(case: Case) -> bool:
     wanted = {term for term in terms(claim.claim) if not term[0].isdigit()}
     if case.language is None or len(wanted) < 2 or any(each.share_of(wanted) >= _FEW for each in case.nearest):
         return False
+    if case.language != "en" and any(part.quote for part in case.parts):
+        return False  # kindred languages are not told apart, and the judge may have read across them
     subjects = [claim.title.partition(" (")[0], claimed_name(claim) or ""]
     names = names_in(claim.claim[1:])
     if any(_is_named(case, name) for name in subjects) or 2 * sum(_is_named(case, name) for name in names) > len(names):
@@ -9374,7 +9382,8 @@ from citeproof_core.text.names import PAST_VERB
 from citeproof_core.text.words import stem, terms
 
 _CLAUSE_BREAK = re.compile(
-    r"\\n|[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\\d)"
+    r"\\n|[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)|"
+    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=\\d)|when )"
 )
 _ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\\b[^,\\d]*,")
 # With one of these on only one side, two figures measure different things.
@@ -9382,11 +9391,12 @@ _QUALIFYING = re.compile(
     r"\\b(?:another|further|additional|extra|other|each|per(?! ?cent)|average|of (?:them|these|those|whom|which)"
     r"|originally|initially|previous(?:ly)?|former(?:ly)?|earlier|ago|again|once|now|today|currently|since|until|before"
     r"|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly|can|could"
-    r"|updated|retrieved|accessed"
+    r"|updated|retrieved|accessed|an? (?:hour|day|week|month|year|head|share)"
     r"|this (?:year|season|month|week)|annual(?:ly)?|quarter(?:ly)?|net|domestic|overseas|between|by(?= \\W?\\d))\\b",
     re.IGNORECASE,
 )
 _RANK = re.compile(r"(?:\\bnumber|\\bno\\.?|#)[ -]?$", re.IGNORECASE)
+_PART_OF = re.compile(r"^(?:The|An?) (?:[a-z]+ )?([a-z]+) of (?:the )?(\\w+)")
 _SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
 # Any of these may stand for another.
 _EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
@@ -9445,13 +9455,15 @@ def is_narrower(clause: str, figure: Figure, claimed: Figure, known: set[str]) -
         return True
     if any(stem(owned) not in known for owned in re.findall(r"\\w['’]s (\\w+)", before)):
         return True
+    if any(stem(part) not in known and stem(whole) in known for part, whole in _PART_OF.findall(before)):
+        return True
     scope = _SCOPE.search(after)
     return bool(scope and figure.is_less_than(claimed) and not known.issuperset(terms(scope[1])))
 
 
 def _next_terms(text: str, figure: Figure) -> list[str]:
     """Of the noun that follows the figure, with its adjective."""
-    following = re.match(r"[ -]([^\\W\\d]+)(?: ([^\\W\\d]+))?", text[figure.end :])
+    following = re.match(r"[ -]([^\\W\\d]+)(?:-[^\\W\\d]+)?(?: [^\\W\\d]+)?", text[figure.end :])
     return terms(following[0]) if following and stem(following[1]) else []
 `,
 "citeproof_core/text/names.py": `"""Finds names in English text, and whom or what a sentence is about."""
@@ -9475,7 +9487,8 @@ _OPENING_PHRASE = (
     r"|(?:In|On|At|After|During|From) [^,]{1,50}? (?=s?he ))"
 )
 _SUBJECT = re.compile(
-    rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)|(?:[Tt]he )?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
+    rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)"
+    r"|(?:[Tt]he (?:[a-z]+ )?)?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
     rf"(?P<name>{_NAME})(?:['’]s (?P<owned>[a-z]+))?)(?: \\([^)]{{1,80}}\\)|, [^,]{{1,80}},)?"
     r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\\b)*"
     rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\\b)|[a-z]{{2,}}s)\\b"

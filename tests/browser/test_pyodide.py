@@ -33,7 +33,7 @@ def archive():
             ROOT / "tests/__init__.py",
         ):
             home = origin.parent if origin.name == "__init__.py" else origin
-            for path in [home] if home.is_file() else home.rglob("*.py"):
+            for path in [home] if home.is_file() else [*home.rglob("*.py"), *home.rglob("*.txt")]:
                 members.write(path, path.relative_to(home.parent))
     return file.getvalue()
 

@@ -126,3 +126,9 @@ def test_a_page_about_something_else_backs_nothing(title, read_url, reason, acti
 )
 def test_a_page_on_the_subject_or_in_another_language_is_not_about_something_else(text):
     assert decide(claim(BRIDGE), Judgement("test", HALF, SAID), [Source(text=text)], ()).explanation == SAID
+
+
+def test_a_quote_in_a_kindred_language_still_counts():
+    words, text = "Железная дорога закрылась осенью и была разобрана.", "Залізниця припинила роботу восени."
+    parts = (Part("закрылась осенью", Status.SUPPORTED, text), Part("была разобрана", Status.ABSENT))
+    assert decide(claim(words), Judgement("test", parts), [Source(text=text)], ()).verdict == "partial"

@@ -7,7 +7,8 @@ from citeproof_core.text.names import PAST_VERB
 from citeproof_core.text.words import stem, terms
 
 _CLAUSE_BREAK = re.compile(
-    r"\n|[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|(?<=[a-z]) (?:and|but|when) (?=[a-z]{3}|\d)"
+    r"\n|[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|"
+    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=\d)|when )"
 )
 _ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\b[^,\d]*,")
 # With one of these on only one side, two figures measure different things.
@@ -15,11 +16,12 @@ _QUALIFYING = re.compile(
     r"\b(?:another|further|additional|extra|other|each|per(?! ?cent)|average|of (?:them|these|those|whom|which)"
     r"|originally|initially|previous(?:ly)?|former(?:ly)?|earlier|ago|again|once|now|today|currently|since|until|before"
     r"|last|next|first|second|final|alone|remaining|including|excluding|so far|not|never|daily|weekly|monthly|can|could"
-    r"|updated|retrieved|accessed"
+    r"|updated|retrieved|accessed|an? (?:hour|day|week|month|year|head|share)"
     r"|this (?:year|season|month|week)|annual(?:ly)?|quarter(?:ly)?|net|domestic|overseas|between|by(?= \W?\d))\b",
     re.IGNORECASE,
 )
 _RANK = re.compile(r"(?:\bnumber|\bno\.?|#)[ -]?$", re.IGNORECASE)
+_PART_OF = re.compile(r"^(?:The|An?) (?:[a-z]+ )?([a-z]+) of (?:the )?(\w+)")
 _SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
 # Any of these may stand for another.
 _EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
@@ -78,11 +80,13 @@ def is_narrower(clause: str, figure: Figure, claimed: Figure, known: set[str]) -
         return True
     if any(stem(owned) not in known for owned in re.findall(r"\w['’]s (\w+)", before)):
         return True
+    if any(stem(part) not in known and stem(whole) in known for part, whole in _PART_OF.findall(before)):
+        return True
     scope = _SCOPE.search(after)
     return bool(scope and figure.is_less_than(claimed) and not known.issuperset(terms(scope[1])))
 
 
 def _next_terms(text: str, figure: Figure) -> list[str]:
     """Of the noun that follows the figure, with its adjective."""
-    following = re.match(r"[ -]([^\W\d]+)(?: ([^\W\d]+))?", text[figure.end :])
+    following = re.match(r"[ -]([^\W\d]+)(?:-[^\W\d]+)?(?: [^\W\d]+)?", text[figure.end :])
     return terms(following[0]) if following and stem(following[1]) else []

@@ -19,7 +19,8 @@ _OPENING_PHRASE = (
     r"|(?:In|On|At|After|During|From) [^,]{1,50}? (?=s?he ))"
 )
 _SUBJECT = re.compile(
-    rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)|(?:[Tt]he )?(?:(?:Dr|Mrs?|Ms|Prof|St)\. )?"
+    rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)"
+    r"|(?:[Tt]he (?:[a-z]+ )?)?(?:(?:Dr|Mrs?|Ms|Prof|St)\. )?"
     rf"(?P<name>{_NAME})(?:['’]s (?P<owned>[a-z]+))?)(?: \([^)]{{1,80}}\)|, [^,]{{1,80}},)?"
     r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\b)*"
     rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\b)|[a-z]{{2,}}s)\b"

@@ -12,6 +12,7 @@ _PLAN = re.compile(
     r"\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
     r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
     r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|targeting|[Pp]lans call for|would(?=[^.]* (?:said|says)\.)"
     r"|propose[sd](?= \w+ing)|(?:said|announced) (?:that )?\w+ would)\b|^(?:[A-Z]\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
 # A claim with one of these may itself be about a plan.
@@ -22,6 +23,9 @@ _ABOUT_THE_FUTURE = re.compile(
 _PAST = re.compile(rf"(?<!\bis )(?<!\bare )(?<!\bbe )\b{PAST_VERB}\b")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\b")
+_TIMETABLED = frozenset(
+    terms("open launch release premiere debut air publish begin start hold take complete finish enter join close end")
+)
 _MONTHS = frozenset(stem(month.title()) for month in MONTHS)
 _VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
 
@@ -61,7 +65,8 @@ def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
         before, after = terms(_CLAUSE_BREAK.split(text[: plan.start()])[-1]), terms(text[plan.end() :])
         if event in after[:_VERB_REACH] or (event in before and not details.isdisjoint(after)):
             return True
-        if details <= sentence.terms and any(term.isdigit() or term in _MONTHS for term in details.intersection(after)):
+        is_dated = any(term.isdigit() or term in _MONTHS for term in details.intersection(after))
+        if event in _TIMETABLED and is_dated and details <= sentence.terms:
             return True  # the same dated event, with another verb
     return _is_ahead_of_publication(sentence, details)
 

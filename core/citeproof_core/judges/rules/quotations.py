@@ -19,7 +19,7 @@ _NAMING = re.compile(
     r"|translate[sd]|translation|literally|lit\.|for)\W{1,4}(?:as |to )?$|\($"
 )
 _DESCRIBING = re.compile(
-    r"(?<!so-)\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed)\b[^.\"“]{0,40}$"
+    r"(?<!so-)\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed|termed|ruled|declared|labell?ed|branded)\b[^.\"“]{0,40}$"
 )
 _CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
 _TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())

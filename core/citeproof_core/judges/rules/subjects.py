@@ -55,14 +55,15 @@ def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
     has_same_verb = stem(other.subject.verb) == stem(subject.verb)
     if not has_same_verb and (_SAYING.fullmatch(other.subject.verb) or len(wanted & best.terms) < 2):
         return None  # the other is only the speaker, or does something else
+    people = sum(_is_person(each, best.index.source.text) for each in (name, other.name))
+    if people == 1 and not has_same_verb:
+        return None  # "Jobs unveiled it" backs "Apple released it"
     if not other.is_clear:
         explanation = f"The source may be saying this of {other.name}, not of {name}."
         return Objection(part, part.status, name, explanation, best, sure=False)
     # A club, a firm or a capital often stands for those who belong to it, so only two named people make it sure.
-    are_people = all(_is_person(each, best.index.source.text) for each in (name, other.name))
-    is_sure = (
-        are_people and has_same_verb and share == 1 and not subject.is_pronoun and other.subject.words == other.name
-    )
+    is_named = not subject.is_pronoun and other.subject.words == other.name
+    is_sure = people == 2 and is_named and has_same_verb and share == 1
     explanation = f"The source says this of {other.name}, not of {name}."
     return Objection(part, Status.ABSENT, name, explanation, best, is_sure)
 

@@ -18,6 +18,8 @@ def is_off_topic(case: Case) -> bool:
     wanted = {term for term in terms(claim.claim) if not term[0].isdigit()}
     if case.language is None or len(wanted) < 2 or any(each.share_of(wanted) >= _FEW for each in case.nearest):
         return False
+    if case.language != "en" and any(part.quote for part in case.parts):
+        return False  # kindred languages are not told apart, and the judge may have read across them
     subjects = [claim.title.partition(" (")[0], claimed_name(claim) or ""]
     names = names_in(claim.claim[1:])
     if any(_is_named(case, name) for name in subjects) or 2 * sum(_is_named(case, name) for name in names) > len(names):
