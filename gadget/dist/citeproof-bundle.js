@@ -3812,11 +3812,13 @@ __all__: list[str] = []
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import groupby, takewhile
 
 from citeproof_core.article.grid import Grid, labelled
 from citeproof_core.article.lead_ins import is_source_label
 from citeproof_core.article.lines import Cell, Table
+from citeproof_core.article.segments import COLONS
 from citeproof_core.values import Claim
 
 
@@ -3832,7 +3834,7 @@ class TableClaims:
         rows = grid.rows_of(cell)
         top = rows[0]
         if self._is_source_row(top):
-            items = self._stated(self._rows_beside(top))
+            items = self._sourced[top]
         elif grid.is_header_row(top) and cell.text and len(grid.rows[top]) == 1:
             if items := self._under_band(cell):
                 return self.listing(items, cell.text)
@@ -3890,10 +3892,11 @@ class TableClaims:
 
     def _under_header(self, header: Cell) -> list[str]:
         grid = self._grid
+        rows = grid.rows_under(header)
         if is_source_label(header.text):
-            return self.uncited_rows()
+            return self._stated(rows)
         found = []
-        for y in filter(self._is_uncited_row, range(len(grid.rows))):
+        for y in filter(self._is_uncited_row, rows):
             column = [cell for cell in self._values(y) if header in grid.headers(cell, y) and not cell.is_cited]
             if column:
                 keys = grid.keys(y)
@@ -3901,18 +3904,18 @@ class TableClaims:
                 found.append(labelled([grid.band(y)], self._statement(cells, y)))
         return found
 
-    def _rows_beside(self, y: int) -> range:
-        """The rows above a "Source" row, up to the one before. At the top of its table, the rows below."""
-        end = y
-        while end and self._is_source_row(end - 1):
-            end -= 1
-        start = end
-        while start and not self._is_source_row(start - 1):
-            start -= 1
-        has_values = any(not self._grid.is_header_row(above) for above in range(start, end))
-        if has_values and self._grid.is_infobox:  # which has many subjects
-            start = next(above for above in range(start, end + 1) if self._grid.bands[above] is self._grid.bands[end])
-        return range(start, end) if has_values else range(y + 1, len(self._grid.rows))
+    @cached_property
+    def _sourced(self) -> dict[int, list[str]]:
+        """What each "Source" row covers: the rows above, up to the last such row, or else those below."""
+        grid, found = self._grid, {}
+        runs = [list(run) for _, run in groupby(range(len(grid.rows)), self._is_source_row)]
+        for above, run, below in zip([[], *runs], runs, [*runs[1:], []], strict=False):
+            if self._is_source_row(run[0]):
+                if grid.is_infobox:  # it has many subjects, each under its own band
+                    above = [y for y in above if grid.bands[y] is grid.bands[run[0]]]
+                has_values = any(not grid.is_header_row(y) for y in above)
+                found.update(dict.fromkeys(run, self._stated(above if has_values else below)))
+        return found
 
     def _stated(self, rows: Iterable[int], band: Cell | None = None) -> list[str]:
         """Each row's values, less those that a citation of their own, of their column or of another band covers."""
@@ -3938,14 +3941,14 @@ class TableClaims:
         return not cell.text or is_source_label(self._grid.header(cell, y))
 
     def _is_source_row(self, y: int) -> bool:
-        """ "Source: [1]", or a marker with a row to itself."""
+        """A row with only a marker, or with words such as "Source: the census"."""
         filled = self._grid.filled(y)
         if not filled:
-            return True
-        is_labelled = is_source_label(filled[0].text) and len(filled) <= 2
-        if len(filled) == 2 and not filled[0].text.endswith((":", "：")):  # a river has a source too
-            return False
-        return is_labelled
+            return any(cell.is_cited for cell in self._grid.rows[y])
+        is_alone = len(filled) == 1 or (
+            len(filled) == 2 and filled[0].text.endswith(COLONS)
+        )  # a river has a source too
+        return is_alone and is_source_label(filled[0].text)
 
     def _values(self, y: int) -> list[Cell]:
         return [cell for cell in self._grid.filled(y) if not is_source_label(self._grid.header(cell, y))]
@@ -4042,11 +4045,13 @@ def _language(document: Document) -> str:
 from collections.abc import Sequence
 
 from citeproof_core.article import lead_ins
-from citeproof_core.article.lines import Container, Line, joined
+from citeproof_core.article.lines import Container, Line, Table, joined
+from citeproof_core.article.segments import COLONS
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span
+from citeproof_core.text.sentences import Span, ends_sentence
 
 _LONGEST = 600  # characters of the sentence before
+_LONGEST_LABEL = 100
 
 
 class Contexts:
@@ -4058,7 +4063,8 @@ class Contexts:
                 before = latest.get(line.container)
                 if before and before.section == line.section:
                     self._paragraph_before[line] = before
-                latest[line.container] = line
+                if _is_paragraph(line):
+                    latest[line.container] = line
 
     def of(self, line: Line, before: Span = (0, 0)) -> str:
         """\`before\` is the previous sentence, if the line has one."""
@@ -4071,10 +4077,21 @@ class Contexts:
         return " ".join(dict.fromkeys(filter(None, pieces)))
 
 
+def _is_paragraph(line: Line) -> bool:
+    """Not a label, or the site's own words above the article."""
+    text = line.text.rstrip()
+    return ends_sentence(text) or text.endswith(COLONS) or line.is_cited or len(text) > _LONGEST_LABEL
+
+
+def _introduces_table(line: Line, table: Container) -> bool:
+    is_infobox = isinstance(table, Table) and table.is_infobox
+    return not is_infobox and lead_ins.introduces(line, table)
+
+
 def _introduction(container: Container) -> list[str]:
     pieces = []
     above = lead_ins.line_above(container)
-    if above and above.role != "heading" and (container.kind != "table" or lead_ins.introduces(above, container)):
+    if above and above.role != "heading" and (container.kind != "table" or _introduces_table(above, container)):
         pieces.append(lead_ins.last_sentence(above))
     if container.kind == "quotation":
         pieces.append(joined(lead_ins.credit_of(container)))
@@ -4120,7 +4137,7 @@ class _Rules:
         if isinstance(cell, Cell) and isinstance(cell.parent, Table) and not line.closest("quotation"):
             claim = self._table(cell.parent).of_cell(cell, self._own_in_cell(segment, cell))
             return replace(claim, context=self._contexts.of(line, segment.before))
-        if not has_words(line.text) or lead_ins.is_source_label(tidy(line.text)):
+        if lead_ins.is_source_line(line):
             return self._of_source_line(line)
         claim = self._of_lead_in(segment) or _of_prose(segment)
         return replace(claim, context=self._contexts.of(line, segment.before))
@@ -4148,7 +4165,8 @@ class _Rules:
 
     def _of_source_line(self, line: Line) -> Claim:
         """A marker with a line to itself, or after "Source:", covers what is uncited above it, or else below it."""
-        for container in (lead_ins.container_above(line), _introduced_by(line), lead_ins.container_below(line)):
+        below = _introduced_by(line) or lead_ins.container_below(line)
+        for container in (lead_ins.container_above(line), _list_ended_by(line), below):
             if container and (items := self._uncited_items(container)):
                 if isinstance(container, Table):
                     claim = self._table(container).listing(items)
@@ -4156,8 +4174,10 @@ class _Rules:
                     claim = Claim("\\n".join(items), "\\n".join(items), items=tuple(items))
                 return replace(claim, context=self._contexts.of(container.lines[0]))
         above = line.previous
-        if above is None or (has_words(line.text) and above.role == "heading"):
-            return Claim(tidy(line.text), tidy(line.text)) if has_words(line.text) else _NO_CLAIM
+        if has_words(line.text) and (above is None or above.role == "heading" or line.closest("list")):
+            return Claim(tidy(line.text), tidy(line.text))
+        if above is None:
+            return _NO_CLAIM
         text = _uncited_end(above) or tidy(above.text)
         return Claim(text, text, context=self._contexts.of(above))
 
@@ -4196,6 +4216,11 @@ def _introduced_by(line: Line) -> Container | None:
         return None
     has_cited_caption = below.lines[0].role == "caption" and below.lines[0].is_cited
     return None if has_cited_caption else below
+
+
+def _list_ended_by(line: Line) -> Container | None:
+    own = line.closest("list")
+    return own if own and own.lines[-1] is line else None
 
 
 def _quoted_below(line: Line) -> list[str]:
@@ -4476,6 +4501,7 @@ def _grouped(text: str) -> str:
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from citeproof_core.article.lines import Cell, Table, joined
 
@@ -4529,6 +4555,11 @@ class Grid:
     def rows_of(self, cell: Cell) -> range:
         top = self._corners[cell][0]
         return range(top, min(top + cell.row_span, len(self.rows)))
+
+    def rows_under(self, header: Cell) -> list[int]:
+        """Those that a column's header applies to."""
+        top = self._corners[header][0]
+        return list(takewhile(lambda y: top in self._header_rows[y], range(top + 1, len(self.rows))))
 
     def filled(self, y: int) -> list[Cell]:
         return [cell for cell in self.rows[y] if cell.text]
@@ -4813,8 +4844,17 @@ _LONGEST_TITLE = 200
 
 
 def is_source_label(text: str) -> bool:
-    """ "Ref.", "Sources" or "Source: the census": words that only say where something is from."""
-    return bool(_SOURCE_LABEL.fullmatch(text))
+    """Whether the words only say where something is from: "Ref.", "Sources" or "Source: the census"."""
+    return len(text) <= _LONGEST_SENTENCE and bool(_SOURCE_LABEL.fullmatch(text.strip()))
+
+
+def is_source_line(line: Line) -> bool:
+    """Whether it only gives sources. Among other items, "Source: Lake Orm" is a fact like them."""
+    if not has_words(line.text):
+        return True
+    own_list = line.closest("list")
+    is_inner_item = own_list is not None and own_list.lines[-1] is not line and own_list.lines[0] is not line
+    return is_source_label(line.text) and not is_inner_item
 
 
 def last_sentence(line: Line) -> str:
@@ -4890,8 +4930,10 @@ def quotation_of(credit: Line) -> list[Line]:
         above = above.previous
     if above is None:
         return []
-    quotation = above.closest("quotation")
-    return [line for line in quotation.lines if not is_credit(line)] if quotation else [above]
+    found, quotation = [above], above.closest("quotation")
+    while quotation and (above := above.previous) and quotation in above.containers() and not is_credit(above):
+        found.append(above)
+    return found[::-1]
 
 
 def _beside(line: Line, neighbour: Line | None) -> Container | None:
@@ -5042,7 +5084,7 @@ _SILENT_CLASSES = frozenset(
     Inline-Template Template-Fact need_ref_tag cs1-maint cs1-hidden-error cs1-visible-error citation-comment error
     mw-ext-cite-error cite-accessibility-label ext-phonos-attribution mw-tmh-player mw-valign-text-top navbar
     mw-collapsible-toggle cachelinks indicateur-langue ref-info wikidata-linkback mw-empty-elt geo-nondefault
-    geo-multi-punct magnify hatnote ambox mw-indicators""".split()
+    geo-multi-punct magnify hatnote ambox mw-indicators mw-jump-link""".split()
 )
 _HIDDEN = re.compile(r"display\\s*:\\s*none|visibility\\s*:\\s*hidden", re.I)
 _CITATION_NEEDED = re.compile(
@@ -5295,7 +5337,7 @@ def segments(line: Line) -> Iterator[Segment]:
         later = bisect_right(cited, markers[-1].offset)
         is_last_in_sentence = later == len(cited) or cited[later] > sentences[last][1] + 1
         if is_cited and is_last_in_sentence and text.endswith(COLONS, start, end):  # "They were:[1] Berg and Lund."
-            end = max(end, sentences[last][1])
+            end = sentences[last][1] if has_words(text[end : sentences[last][1]]) else end
         first = _sentence_at(sentences, start)
         before = sentences[first - 1] if first else (0, 0)
         is_last_cited = is_cited and later == len(cited)

@@ -101,7 +101,7 @@ def by_rules(document: Document, sentences: dict[int, list[Span]]) -> list[State
 
 
 def _with_subject(sentence: str, before: str) -> str:
-    """ "It" is replaced only after a sentence that holds nothing but a name, a verb and a date."""
+    """A leading "It" is replaced only after a sentence that holds nothing but a name, a verb and a date."""
     if not sentence.startswith("It ") or not english.starts_with_verb(sentence[3:]) or _EMPTY_IT.match(sentence):
         return sentence
     clause = english.clause_of(before)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import groupby, takewhile
 
 from citeproof_core.article.grid import Grid, labelled
 from citeproof_core.article.lead_ins import is_source_label
 from citeproof_core.article.lines import Cell, Table
+from citeproof_core.article.segments import COLONS
 from citeproof_core.values import Claim
 
 
@@ -23,7 +25,7 @@ class TableClaims:
         rows = grid.rows_of(cell)
         top = rows[0]
         if self._is_source_row(top):
-            items = self._stated(self._rows_beside(top))
+            items = self._sourced[top]
         elif grid.is_header_row(top) and cell.text and len(grid.rows[top]) == 1:
             if items := self._under_band(cell):
                 return self.listing(items, cell.text)
@@ -81,10 +83,11 @@ class TableClaims:
 
     def _under_header(self, header: Cell) -> list[str]:
         grid = self._grid
+        rows = grid.rows_under(header)
         if is_source_label(header.text):
-            return self.uncited_rows()
+            return self._stated(rows)
         found = []
-        for y in filter(self._is_uncited_row, range(len(grid.rows))):
+        for y in filter(self._is_uncited_row, rows):
             column = [cell for cell in self._values(y) if header in grid.headers(cell, y) and not cell.is_cited]
             if column:
                 keys = grid.keys(y)
@@ -92,18 +95,18 @@ class TableClaims:
                 found.append(labelled([grid.band(y)], self._statement(cells, y)))
         return found
 
-    def _rows_beside(self, y: int) -> range:
-        """The rows above a "Source" row, up to the one before. At the top of its table, the rows below."""
-        end = y
-        while end and self._is_source_row(end - 1):
-            end -= 1
-        start = end
-        while start and not self._is_source_row(start - 1):
-            start -= 1
-        has_values = any(not self._grid.is_header_row(above) for above in range(start, end))
-        if has_values and self._grid.is_infobox:  # which has many subjects
-            start = next(above for above in range(start, end + 1) if self._grid.bands[above] is self._grid.bands[end])
-        return range(start, end) if has_values else range(y + 1, len(self._grid.rows))
+    @cached_property
+    def _sourced(self) -> dict[int, list[str]]:
+        """What each "Source" row covers: the rows above, up to the last such row, or else those below."""
+        grid, found = self._grid, {}
+        runs = [list(run) for _, run in groupby(range(len(grid.rows)), self._is_source_row)]
+        for above, run, below in zip([[], *runs], runs, [*runs[1:], []], strict=False):
+            if self._is_source_row(run[0]):
+                if grid.is_infobox:  # it has many subjects, each under its own band
+                    above = [y for y in above if grid.bands[y] is grid.bands[run[0]]]
+                has_values = any(not grid.is_header_row(y) for y in above)
+                found.update(dict.fromkeys(run, self._stated(above if has_values else below)))
+        return found
 
     def _stated(self, rows: Iterable[int], band: Cell | None = None) -> list[str]:
         """Each row's values, less those that a citation of their own, of their column or of another band covers."""
@@ -129,14 +132,14 @@ class TableClaims:
         return not cell.text or is_source_label(self._grid.header(cell, y))
 
     def _is_source_row(self, y: int) -> bool:
-        """ "Source: [1]", or a marker with a row to itself."""
+        """A row with only a marker, or with words such as "Source: the census"."""
         filled = self._grid.filled(y)
         if not filled:
-            return True
-        is_labelled = is_source_label(filled[0].text) and len(filled) <= 2
-        if len(filled) == 2 and not filled[0].text.endswith((":", "：")):  # a river has a source too
-            return False
-        return is_labelled
+            return any(cell.is_cited for cell in self._grid.rows[y])
+        is_alone = len(filled) == 1 or (
+            len(filled) == 2 and filled[0].text.endswith(COLONS)
+        )  # a river has a source too
+        return is_alone and is_source_label(filled[0].text)
 
     def _values(self, y: int) -> list[Cell]:
         return [cell for cell in self._grid.filled(y) if not is_source_label(self._grid.header(cell, y))]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from citeproof_core.article import lead_ins
-from citeproof_core.article.lines import Container, Line, joined
+from citeproof_core.article.lines import Container, Line, Table, joined
+from citeproof_core.article.segments import COLONS
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span
+from citeproof_core.text.sentences import Span, ends_sentence
 
 _LONGEST = 600  # characters of the sentence before
+_LONGEST_LABEL = 100
 
 
 class Contexts:
@@ -19,7 +21,8 @@ class Contexts:
                 before = latest.get(line.container)
                 if before and before.section == line.section:
                     self._paragraph_before[line] = before
-                latest[line.container] = line
+                if _is_paragraph(line):
+                    latest[line.container] = line
 
     def of(self, line: Line, before: Span = (0, 0)) -> str:
         """`before` is the previous sentence, if the line has one."""
@@ -32,10 +35,21 @@ class Contexts:
         return " ".join(dict.fromkeys(filter(None, pieces)))
 
 
+def _is_paragraph(line: Line) -> bool:
+    """Not a label, or the site's own words above the article."""
+    text = line.text.rstrip()
+    return ends_sentence(text) or text.endswith(COLONS) or line.is_cited or len(text) > _LONGEST_LABEL
+
+
+def _introduces_table(line: Line, table: Container) -> bool:
+    is_infobox = isinstance(table, Table) and table.is_infobox
+    return not is_infobox and lead_ins.introduces(line, table)
+
+
 def _introduction(container: Container) -> list[str]:
     pieces = []
     above = lead_ins.line_above(container)
-    if above and above.role != "heading" and (container.kind != "table" or lead_ins.introduces(above, container)):
+    if above and above.role != "heading" and (container.kind != "table" or _introduces_table(above, container)):
         pieces.append(lead_ins.last_sentence(above))
     if container.kind == "quotation":
         pieces.append(joined(lead_ins.credit_of(container)))

@@ -38,7 +38,7 @@ class _Rules:
         if isinstance(cell, Cell) and isinstance(cell.parent, Table) and not line.closest("quotation"):
             claim = self._table(cell.parent).of_cell(cell, self._own_in_cell(segment, cell))
             return replace(claim, context=self._contexts.of(line, segment.before))
-        if not has_words(line.text) or lead_ins.is_source_label(tidy(line.text)):
+        if lead_ins.is_source_line(line):
             return self._of_source_line(line)
         claim = self._of_lead_in(segment) or _of_prose(segment)
         return replace(claim, context=self._contexts.of(line, segment.before))
@@ -66,7 +66,8 @@ class _Rules:
 
     def _of_source_line(self, line: Line) -> Claim:
         """A marker with a line to itself, or after "Source:", covers what is uncited above it, or else below it."""
-        for container in (lead_ins.container_above(line), _introduced_by(line), lead_ins.container_below(line)):
+        below = _introduced_by(line) or lead_ins.container_below(line)
+        for container in (lead_ins.container_above(line), _list_ended_by(line), below):
             if container and (items := self._uncited_items(container)):
                 if isinstance(container, Table):
                     claim = self._table(container).listing(items)
@@ -74,8 +75,10 @@ class _Rules:
                     claim = Claim("\n".join(items), "\n".join(items), items=tuple(items))
                 return replace(claim, context=self._contexts.of(container.lines[0]))
         above = line.previous
-        if above is None or (has_words(line.text) and above.role == "heading"):
-            return Claim(tidy(line.text), tidy(line.text)) if has_words(line.text) else _NO_CLAIM
+        if has_words(line.text) and (above is None or above.role == "heading" or line.closest("list")):
+            return Claim(tidy(line.text), tidy(line.text))
+        if above is None:
+            return _NO_CLAIM
         text = _uncited_end(above) or tidy(above.text)
         return Claim(text, text, context=self._contexts.of(above))
 
@@ -114,6 +117,11 @@ def _introduced_by(line: Line) -> Container | None:
         return None
     has_cited_caption = below.lines[0].role == "caption" and below.lines[0].is_cited
     return None if has_cited_caption else below
+
+
+def _list_ended_by(line: Line) -> Container | None:
+    own = line.closest("list")
+    return own if own and own.lines[-1] is line else None
 
 
 def _quoted_below(line: Line) -> list[str]:

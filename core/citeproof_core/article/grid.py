@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from citeproof_core.article.lines import Cell, Table, joined
 
@@ -55,6 +56,11 @@ class Grid:
     def rows_of(self, cell: Cell) -> range:
         top = self._corners[cell][0]
         return range(top, min(top + cell.row_span, len(self.rows)))
+
+    def rows_under(self, header: Cell) -> list[int]:
+        """Those that a column's header applies to."""
+        top = self._corners[header][0]
+        return list(takewhile(lambda y: top in self._header_rows[y], range(top + 1, len(self.rows))))
 
     def filled(self, y: int) -> list[Cell]:
         return [cell for cell in self.rows[y] if cell.text]

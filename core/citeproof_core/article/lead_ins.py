@@ -27,8 +27,17 @@ _LONGEST_TITLE = 200
 
 
 def is_source_label(text: str) -> bool:
-    """ "Ref.", "Sources" or "Source: the census": words that only say where something is from."""
-    return bool(_SOURCE_LABEL.fullmatch(text))
+    """Whether the words only say where something is from: "Ref.", "Sources" or "Source: the census"."""
+    return len(text) <= _LONGEST_SENTENCE and bool(_SOURCE_LABEL.fullmatch(text.strip()))
+
+
+def is_source_line(line: Line) -> bool:
+    """Whether it only gives sources. Among other items, "Source: Lake Orm" is a fact like them."""
+    if not has_words(line.text):
+        return True
+    own_list = line.closest("list")
+    is_inner_item = own_list is not None and own_list.lines[-1] is not line and own_list.lines[0] is not line
+    return is_source_label(line.text) and not is_inner_item
 
 
 def last_sentence(line: Line) -> str:
@@ -104,8 +113,10 @@ def quotation_of(credit: Line) -> list[Line]:
         above = above.previous
     if above is None:
         return []
-    quotation = above.closest("quotation")
-    return [line for line in quotation.lines if not is_credit(line)] if quotation else [above]
+    found, quotation = [above], above.closest("quotation")
+    while quotation and (above := above.previous) and quotation in above.containers() and not is_credit(above):
+        found.append(above)
+    return found[::-1]
 
 
 def _beside(line: Line, neighbour: Line | None) -> Container | None:

@@ -13,7 +13,7 @@ _SILENT_CLASSES = frozenset(
     Inline-Template Template-Fact need_ref_tag cs1-maint cs1-hidden-error cs1-visible-error citation-comment error
     mw-ext-cite-error cite-accessibility-label ext-phonos-attribution mw-tmh-player mw-valign-text-top navbar
     mw-collapsible-toggle cachelinks indicateur-langue ref-info wikidata-linkback mw-empty-elt geo-nondefault
-    geo-multi-punct magnify hatnote ambox mw-indicators""".split()
+    geo-multi-punct magnify hatnote ambox mw-indicators mw-jump-link""".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _CITATION_NEEDED = re.compile(

@@ -68,7 +68,7 @@ def segments(line: Line) -> Iterator[Segment]:
         later = bisect_right(cited, markers[-1].offset)
         is_last_in_sentence = later == len(cited) or cited[later] > sentences[last][1] + 1
         if is_cited and is_last_in_sentence and text.endswith(COLONS, start, end):  # "They were:[1] Berg and Lund."
-            end = max(end, sentences[last][1])
+            end = sentences[last][1] if has_words(text[end : sentences[last][1]]) else end
         first = _sentence_at(sentences, start)
         before = sentences[first - 1] if first else (0, 0)
         is_last_cited = is_cited and later == len(cited)
