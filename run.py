@@ -1,8 +1,10 @@
 """Sets up a checkout and runs it. It needs nothing but Python 3.11 or newer.
 
-python run.py demo      any citeproof command, with its options
-python run.py test      the tests; further arguments go to pytest
-python run.py lint      ruff, mypy, import-linter and build.py --check
+python run.py demo          any citeproof command, with its options
+python run.py test          all the tests; further arguments go to pytest
+python run.py test --quick  those that need no browser, wiki or model
+python run.py lint          ruff, mypy, import-linter and build.py --check
+python run.py setup         only installs what the tests and the checkers need
 """
 
 import hashlib
@@ -10,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -23,6 +26,7 @@ LINTERS = [
     ["lint-imports"],
     ["python", "build.py", "--check"],
 ]
+PYTEST = [PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def install(extra: str) -> None:
@@ -57,8 +61,7 @@ def install_test_programs() -> None:
         return
     if sys.platform == "linux" and shutil.which("apt-get") and (os.geteuid() == 0 or shutil.which("sudo")):
         print(f"Installing for the browser tests: {' '.join(missing)}", file=sys.stderr)
-        sudo = [] if os.geteuid() == 0 else ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
-        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        apt = [*as_root(), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.call([*apt, "update"])
         if subprocess.call([*apt, "install", "-y", "--no-install-recommends", *missing]) == 0:
             return
@@ -67,17 +70,46 @@ def install_test_programs() -> None:
     )
 
 
+def as_root() -> list[str]:
+    if os.geteuid() == 0:
+        return []
+    return ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
+
+
+def set_up() -> int:
+    with ThreadPoolExecutor() as beside:
+        programs = beside.submit(install_test_programs)
+        install("[dev]")
+        programs.result()
+    return 0
+
+
+def lint() -> int:
+    install("[dev]")
+    return max(subprocess.call([BIN / name, *options], cwd=ROOT) for name, *options in LINTERS)
+
+
+def test(options: list[str]) -> int:
+    if "--quick" in options:
+        install("[dev]")
+    else:
+        set_up()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles citeproof anew
+    return subprocess.call([*PYTEST, *options], cwd=ROOT)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("citeproof needs Python 3.11 or newer.")
     if not arguments:
         sys.exit(__doc__)
-    install("[dev]" if arguments[0] in ("test", "lint") else "")
+    if arguments[0] == "setup":
+        return set_up()
     if arguments[0] == "lint":
-        return max(subprocess.call([BIN / name, *options], cwd=ROOT) for name, *options in LINTERS)
+        return lint()
     if arguments[0] == "test":
-        install_test_programs()
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return test(arguments[1:])
+    install("")
     command = [PYTHON, "-m", "citeproof", *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that a signal reaches the server itself

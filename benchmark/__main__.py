@@ -258,9 +258,13 @@ def measure_all(
     raise typer.Exit(failed)
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
         app(prog_name="python -m benchmark")
     except (Failure, OSError) as failure:
         say(f"benchmark: {failure}")
         sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from tests.support.commands import run
+from tests.support.commands import spawn
 from tests.support.stage import Stage
 from tests.support.web import PROSE, page
 
@@ -37,7 +37,7 @@ def fact(number: object) -> str:
 
 def timed(home: Path, *arguments: object, **variables: str) -> tuple[float, Any]:
     started = time.perf_counter()
-    result = run(*arguments, "-o", "json", CITEPROOF_HOME=str(home), CITEPROOF_ONLY_HOSTS="localhost", **variables)
+    result = spawn(*arguments, "-o", "json", CITEPROOF_HOME=str(home), CITEPROOF_ONLY_HOSTS="localhost", **variables)
     if result.returncode:
         raise OSError(result.stderr)
     return time.perf_counter() - started, json.loads(result.stdout)

@@ -42,7 +42,7 @@ def report(long_article: Path | None, pyodide: str | None) -> Iterator[str]:
         model, *sites = (stack.enter_context(closing(Stage(_MODEL_SECONDS))) for _ in range(_SITES + 1))
         for site in sites:
             site.serve("/*", _slow_page)
-        proxy = stack.enter_context(serving("serve", "--origin", wiki.url, *model.options))
+        proxy = stack.enter_context(serving("serve", "--origin", wiki.url, *model.options, npm=True))
         editor = wiki.add_user("Editor")
         run("install", "--wiki", wiki.url, "--user", "Editor", "--proxy", proxy, "-y", CITEPROOF_WIKI_PASSWORD=PASSWORD)
         for title, markers, sources in ("Short", 44, 30), ("Long", 700, 600):

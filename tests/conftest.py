@@ -4,7 +4,6 @@ import pytest
 from hypothesis import settings
 
 from citeproof.factcheck.engines import ENGINES
-from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
 from citeproof_core.judges.providers.catalogue import PROVIDERS
 from tests.support.web import Web
 from tests.support.wiki import running_wiki
@@ -49,4 +48,6 @@ def wiki(isolated, tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(isolated):
     """The embedded judge's model, downloaded and converted before any test's clock runs."""
-    return prepare(os.environ.get("CITEPROOF_LOCAL_MODEL") or DEFAULT_MODEL, print)
+    from tests.support import models  # not before --quick has hidden the Hugging Face cache
+
+    return models.english()

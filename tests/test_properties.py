@@ -8,7 +8,6 @@ import re
 from contextlib import redirect_stderr
 
 import lxml.html
-from citeproof.reports.html.citations import LOOKS, entry_of
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -19,6 +18,8 @@ from citeproof.documents.blocks import Block
 from citeproof.documents.claims import parse
 from citeproof.documents.values import Document, File
 from citeproof.factcheck.statements import by_rules, sentences_of
+from citeproof.reports.citations import CitationReport
+from citeproof.reports.html.cards import citation_cards
 from citeproof.reports.html.sheet import sheet
 from citeproof.reports.markdown_escaping import markdown_text
 from citeproof.reports.table import line
@@ -143,10 +144,9 @@ def test_any_document_is_read_and_each_claim_lies_in_it(pieces, name):
     document = parse(File(name, "".join(["Start ", *pieces]).encode()))
     for each in document.markers:
         assert 0 <= each.spot.start <= each.spot.end <= len(document.blocks[each.spot.block].text)
-    drawn = lxml.html.fragment_fromstring(
-        sheet(document, [entry_of(Checked(document), members) for members in Checked(document).entries()], LOOKS), "div"
-    )
-    assert len(drawn.find_class("marker")) == len(Checked(document).entries())
+    checked = Checked.of_document(document)
+    drawn = lxml.html.fragment_fromstring(sheet(document, citation_cards(CitationReport([checked])).all), "div")
+    assert len(drawn.find_class("marker")) == len(checked.ledger.entries)
     for statement in by_rules(document, sentences_of(document, with_cited=True)[0]):
         assert statement.claim
 
@@ -192,7 +192,7 @@ def test_text_stays_text_in_a_spreadsheet(words):
 
 @given(hostile)
 def test_text_stays_text_in_the_sidebar_the_page_and_a_terminal(words):
-    page = sheet(Document("a", blocks=(Block("paragraph", words),)), [], LOOKS)
+    page = sheet(Document("a", blocks=(Block("paragraph", words),)), [])
     for markup in (element("p", words, title=words), page):
         inner = re.fullmatch(r'<p(?: [\w-]+="[^"<>]*")*>([^<>]*)</p>', markup)
         assert html.unescape(inner[1]) == words

@@ -11,12 +11,12 @@ The tolls ended in 1988.<ref name="a" /><ref name="b" /> Lee wrote a book about 
 {{{{Failed verification}}}}[[Category:Bridges]]<references />"""
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(wiki):
     return wiki.log_in("Admin")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def _stage(site):
     """Six articles, "Span 0" to "Span 5", with their sources and a chat service."""
     stage = Stage()

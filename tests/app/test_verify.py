@@ -3,16 +3,12 @@
 import csv
 import io
 import json
-import sys
-from pathlib import Path
 
 import pytest
 
 from citeproof.wiki.site import Address
-from tests.support.commands import run
+from tests.support.commands import CCS, run
 from tests.support.fakes import chat_reply
-
-CCS = [Path(sys.executable).with_name("ccs")]
 
 
 @pytest.mark.parametrize(

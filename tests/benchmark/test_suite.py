@@ -1,7 +1,6 @@
 """The benchmark's own commands and arithmetic."""
 
 import json
-import sys
 
 import pytest
 
@@ -9,7 +8,6 @@ from benchmark import catalogue, extract, metrics
 from tests.support import commands
 from tests.support.articles import article, link
 from tests.support.fakes import answer, chat_reply
-from tests.support.needs import ROOT
 from tests.support.web import page
 
 OPENED, HAUNTED = "The Orm Bridge was opened to traffic in 1932", "It is haunted"
@@ -17,7 +15,7 @@ ACTION_RATES = ("good_given_fix", "bad_given_none", "not_supported_given_fix", "
 
 
 def benchmark(*arguments):
-    return commands.run(*arguments, command=[sys.executable, "-m", "benchmark"], PYTHONPATH=str(ROOT))
+    return commands.run(*arguments, command=commands.BENCHMARK)
 
 
 def results(*pairs):

@@ -1,5 +1,6 @@
 import itertools
 
+import httpx
 import pytest
 
 from tests.support.chromium import Tab, launched
@@ -26,9 +27,16 @@ VERDICTS = ["supported", "not_supported", "partial", "not_supported", "source_un
 _numbers = itertools.count(1)
 
 
+@pytest.fixture(scope="session")
+def runtimes(isolated):
+    """The first proxy downloads Brython and Pyodide, and the later ones find them."""
+    program("npm")
+    with serving("serve", npm=True) as url:
+        assert len(httpx.get(f"{url}/gadget/runtimes", timeout=400).json()) == 2
+
+
 @pytest.fixture(scope="package")
-def browser():
-    program("npm")  # the proxy gets the runtimes with it
+def browser(runtimes):
     with launched() as running:
         yield running
 
@@ -46,12 +54,12 @@ def new_tab(browser):
         tab.context.close()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def proxy_port():
     return str(free_port())
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def editor(wiki, proxy_port):
     """A user who has run `citeproof install`."""
     site = wiki.add_user("Editor")

@@ -39,8 +39,11 @@ def chat(stage, monkeypatch):
 
 
 @pytest.fixture
-def tab():
-    with launched() as browser:
-        tab = Tab(browser)
-        tab.context.set_default_timeout(20_000)
-        yield tab
+def browser():
+    with launched() as running:
+        yield running
+
+
+@pytest.fixture
+def tab(browser):
+    return Tab(browser)

@@ -11,12 +11,11 @@ import time
 import pytest
 
 from tests.documents.conftest import OPENED
-from tests.support.commands import CITEPROOF, records, run
+from tests.support.commands import CITE_VERIFY, CITEPROOF, records, run
 from tests.support.fakes import answer, chat_reply
 from tests.support.pdfs import pdf
 from tests.support.web import PROSE, page
 
-CITE_VERIFY = (sys.executable, "-c", "from citeproof.compat.cite_verify import main; main()")
 VERDICTS = ["supported", "not_supported", "source_unavailable", "source_unavailable"]
 
 

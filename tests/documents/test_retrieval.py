@@ -16,6 +16,7 @@ result = citeproof.verify_document_sync("a.md", use_rag=sys.argv[1] == "yes")[0]
 print(result.evidence[0].text, "citeproof.judges.embedded.embeddings" in sys.modules)"""
 
 
+@pytest.mark.slow  # it downloads the embedding model
 @pytest.mark.parametrize(("use_rag", "expected"), [("yes", f"{FACT} True\n"), ("no", "Der Fluss False\n")])
 def test_embeddings_find_a_passage_in_another_language_unless_they_are_off(chat, tmp_path, use_rag, expected):
     url = chat.serve("/fluss", page("\n".join([*FILLER[:70], FACT, *FILLER[70:]]), "Der Fluss"))

@@ -7,10 +7,10 @@ from citeproof.documents.values import Document
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import Fact
 from citeproof.judges.choice import configured
-from tests.documents.conftest import chat, stage, tab
+from tests.documents.conftest import browser, chat, stage, tab
 from tests.support.searching import fixture
 
-__all__ = ["chat", "stage", "tab"]
+__all__ = ["browser", "chat", "stage", "tab"]
 REUTERS, BBC = "https://www.reuters.com/a", "https://www.bbc.co.uk/b"  # never fetched, so their snippets are read
 
 

@@ -6,13 +6,20 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import quick
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
 def need(is_present, what):
     """Under CI a missing program is a failure."""
-    if not is_present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {what} to run this test.")
+    if os.environ.get(quick.VARIABLE):
+        pytest.fail(f"A quick test may not need {what}. Use the fixture that supplies it, or mark the test slow.")
+    if is_present:
+        return
+    if os.environ.get("CI"):
+        pytest.fail(f"Install {what} to run this test.")
+    pytest.skip(f"Install {what} to run this test.")
 
 
 def program(name):

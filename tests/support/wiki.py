@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -33,8 +34,10 @@ $wgCSPHeader = [ 'useNonces' => false, 'includeCORS' => false, 'default-src' => 
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the range that the system hands out, so that no other connection takes it before it is used."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", 20_000 + secrets.randbelow(12_000))) as listener:
+            return listener.getsockname()[1]
 
 
 class Wiki:

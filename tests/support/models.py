@@ -1,0 +1,13 @@
+"""The models that the tests use. `python -m tests.support.models` downloads and converts them ahead of time."""
+
+import os
+
+from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
+
+
+def english():
+    return prepare(os.environ.get("CITEPROOF_LOCAL_MODEL") or DEFAULT_MODEL, print)
+
+
+if __name__ == "__main__":
+    english()
