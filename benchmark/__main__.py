@@ -11,7 +11,20 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmark import catalogue, citations, claims, evidence, extract, fit, metrics, report, retrieval, run, sources
+from benchmark import (
+    catalogue,
+    citations,
+    claims,
+    evidence,
+    extract,
+    fit,
+    metrics,
+    report,
+    retrieval,
+    rules,
+    run,
+    sources,
+)
 from citeproof.checks.wiring import Wiring
 from citeproof.cli import options
 from citeproof.cli.output import say
@@ -161,6 +174,13 @@ def measure_evidence(data: Data = DATA) -> None:
     )
 
 
+@app.command("rules")
+def measure_rules(data: Data = DATA) -> None:
+    """Count the good citations that each check on a judge's answer objects to."""
+    for name in ("wice", "source-verifier", "factcheck-gpt", "edits", "expertqa"):
+        print(rules.objections(name, catalogue.load(name, data)))
+
+
 @app.command("retrieval")
 def measure_retrieval(data: Data = DATA) -> None:
     """Measure what embedding retrieval adds to word matching."""
@@ -234,7 +254,7 @@ def measure_all(
     shutil.rmtree(fresh, ignore_errors=True)
     long_article = sorted(folder.glob("articles/*united-states*"))[:1]
     commands: list[list[Any]] = [
-        *([name, *data] for name in ("fit", "evidence", "retrieval", "factcheck")),
+        *([name, *data] for name in ("fit", "evidence", "rules", "retrieval", "factcheck")),
         *(
             ["run", name, "--provider", "local", "--out", fresh / f"{name}.jsonl", *data]
             for name in ("wice", "source-verifier")

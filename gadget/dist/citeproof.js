@@ -4,7 +4,7 @@
 (function () {
 	'use strict';
 	const setup = {"bundlePage": null, "proxy": "http://localhost:8765"};
-	const build = 'b440fe08a8a0';
+	const build = '832eacad62c5';
 	const messages = {
 		"de": ["Quellen prüfen", "citeproof konnte nicht geladen werden. Prüfe die Verbindung oder führe citeproof install erneut aus."],
 		"en": ["Verify sources", "citeproof could not be loaded. Check your connection, or run citeproof install again."],

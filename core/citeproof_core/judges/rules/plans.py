@@ -24,7 +24,7 @@ _PAST = re.compile(rf"(?<!\bis )(?<!\bare )(?<!\bbe )\b{PAST_VERB}\b")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\b")
 _TIMETABLED = frozenset(
-    terms("open launch release premiere debut air publish begin start hold take complete finish enter join close end")
+    terms("open launch release premiere debut air publish begin start hold take complete finish arrive join close end")
 )
 _MONTHS = frozenset(stem(month.title()) for month in MONTHS)
 _VERB_REACH = 3  # terms after "will" or "is due to", among which the planned event stands
@@ -63,7 +63,9 @@ def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     details = wanted - {event, *terms("take place")}
     for plan in _PLAN.finditer(text):
         before, after = terms(_CLAUSE_BREAK.split(text[: plan.start()])[-1]), terms(text[plan.end() :])
-        if event in after[:_VERB_REACH] or (event in before and not details.isdisjoint(after)):
+        # "Entered" has the term "enter", and "enter" a shorter one.
+        is_looked_for = not {event, stem(event)}.isdisjoint(after[:_VERB_REACH])
+        if is_looked_for or (event in before and not details.isdisjoint(after)):
             return True
         is_dated = any(term.isdigit() or term in _MONTHS for term in details.intersection(after))
         if event in _TIMETABLED and is_dated and details <= sentence.terms:
