@@ -16,6 +16,7 @@ from citeproof.documents.reader import read_document
 from citeproof.documents.values import Document
 from citeproof.judges.choice import Choice, chosen
 from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult, result_of, results_of
+from citeproof_core.evidence.as_given import as_given
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
 from citeproof_core.text.links import is_url
@@ -85,7 +86,7 @@ async def check_claim(
     if text is None and source.fetch_status == "pending":
         return result_of(await verifier.check(replace(asked, works=(Work((source.url,)),))), given)
     read = await compute(lambda: screen_given(Source(source.url or None, text or "")))
-    finding = await verifier.check_against(asked, [read])
+    finding = as_given(await verifier.check_against(asked, [read]), text or "")
     if text is None:
         finding = replace(finding, explanation=f"The source could not be fetched: {source.fetch_status}.")
     return result_of(finding, given)

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from citeproof_core.evidence.as_given import as_given
 from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.judges.action import action_of
 from citeproof_core.judges.verdict import decide
@@ -54,6 +55,7 @@ def test_wraps_are_joined_and_rows_are_marked(text, expected):
         "The bridge opened in 1932.\n\nIt closed in 1970.",
         "Early life\nRennick was born in Leeds in 1850, the son of a mason.",
         "Winners\nAlice Berg\nTom Lund\nThe prize ended in 1990.",
+        "Review: the album Slate\n3 out of 5 stars\nA fine album.",
         "Born: 1950\nDied: 2001",
         "1. Stone the plums\n2. Boil them",
     ],
@@ -102,3 +104,12 @@ def test_junk_is_inconclusive(text):
 )
 def test_short_real_text_is_no_junk(text):
     assert read(text) == Source(text=text)
+
+
+def test_quotes_and_offsets_are_given_back_in_the_callers_text():
+    given = "  Name\tYear\r\n\r\nIt is old.  “The suspen-\r\nsion bridge opened in\r\n1932.” It is red."
+    parts = (Part("x", Status.SUPPORTED, "“The suspension bridge opened in 1932.”"), Part("y", Status.ABSENT))
+    found = as_given(decide(claim("x"), Judgement("test", parts), [read(given)], ()), given)
+    (passage,) = found.evidence
+    assert passage.text == given[passage.start : passage.end] == "“The suspen-\r\nsion bridge opened in\r\n1932.”"
+    assert [part.quote for part in found.parts] == [passage.text, ""]

@@ -66,6 +66,7 @@ def judge(
 
 async def _check(verifier: "Verifier", number: int, line: str) -> tuple[Any, "Finding"]:
     """A line that cannot be read gets an error of its own, and costs no other line."""
+    from citeproof_core.evidence.as_given import as_given
     from citeproof_core.values import Claim, Finding, Source, Verdict
     from citeproof_proxy.extract.walls import screen_given
 
@@ -78,7 +79,8 @@ async def _check(verifier: "Verifier", number: int, line: str) -> tuple[Any, "Fi
     details = {name: texts[name] for name in ("title", "context", "citation", "language")}
     claim = Claim(texts["claim"], texts["text"] or texts["claim"], **details)  # type: ignore[arg-type]
     source = Source(texts["source_url"] or None, texts["source_text"], published=texts["published"] or None)
-    return row.get("id", number), await verifier.check_against(claim, [screen_given(source)])
+    finding = await verifier.check_against(claim, [screen_given(source)])
+    return row.get("id", number), as_given(finding, source.text)
 
 
 def _row(line: str) -> dict[str, Any]:

@@ -125,12 +125,12 @@ def _is_among_wraps(lines: Sequence[str], at: int) -> bool:
 
 def _reaches_full_stop(lines: Sequence[str], at: int) -> bool:
     """A list of names or of headings does not."""
-    for line in lines[at : at + _LONGEST_SENTENCE]:
+    for line, after in pairwise([*lines[at : at + _LONGEST_SENTENCE], ""]):
         if not line or " | " in line:
             return False
         if ends_sentence(line) or len(sentence_spans(line)) > 1:
             return True
-        if " " in line and line.istitle():
+        if " " in line and after[:1].isupper() and _looks_like_heading(line, after) and not _is_left_open(line):
             return False
     return False
 

@@ -17,6 +17,7 @@ from citeproof.config.version import __version__
 from citeproof.reports.vocabulary import wording
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
 from citeproof.server.rationing import RateLimit, client_of
+from citeproof_core.evidence.as_given import as_given
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.text.links import host_of, is_url
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
@@ -122,7 +123,8 @@ async def _check(verifier: Verifier, question: Question, has_text: bool) -> Find
     claim = Claim(question.claim, question.claim, citation=question.citation or "", works=(work,))
     if has_text:
         source = await compute(lambda: screen_given(Source(url, question.source_content or "")))
-        return await verifier.check_against(claim, [source])
+        finding = await verifier.check_against(claim, [source])
+        return as_given(finding, question.source_content or "")
     return await verifier.check(claim)
 
 
