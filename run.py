@@ -54,6 +54,7 @@ def install_test_programs() -> None:
         "php-sqlite3": has_sqlite,
         "chromium": os.environ.get("CITEPROOF_CHROMIUM") or shutil.which("chromium"),
         "npm": shutil.which("npm"),
+        "curl": shutil.which("curl"),
         "git": shutil.which("git"),
     }
     missing = [package for package, is_present in present.items() if not is_present]
