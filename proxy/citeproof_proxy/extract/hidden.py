@@ -27,9 +27,11 @@ def find_ratings(tree: Element, records: list[dict[str, Any]]) -> list[str]:
     )
     found = [" ".join(label.split()) for label in labels if len(label) < 120 and _RATING.search(label)]
     for rating in (record["reviewRating"] for record in records if isinstance(record.get("reviewRating"), dict)):
-        scale = f" out of {rating['bestRating']}" if rating.get("bestRating") else ""
-        if words := rating.get("alternateName") or (rating.get("ratingValue") and f"{rating['ratingValue']}{scale}"):
-            found.append(f"Rating: {words}")
+        if rating.get("alternateName"):
+            found.append(f"Rating: {rating['alternateName']}")
+        elif rating.get("ratingValue"):
+            scale = f" out of {rating['bestRating']}" if rating.get("bestRating") else ""
+            found.append(f"Rating: {rating['ratingValue']}{scale}")
     return list(dict.fromkeys(found))[:10]
 
 

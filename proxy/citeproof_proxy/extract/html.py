@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 from urllib.parse import urljoin
 
 import lxml.html
@@ -21,6 +22,7 @@ _NOISE = (
     "//script | //style | //template | //svg | //select | //*[@id='wm-ipp-base' or @id='wm-ipp' or @id='wm-ipp-print']"
 )
 _CAPTIONS = "//figcaption | //*[contains(@class, 'caption')][not(*[self::div or self::figcaption])]"
+_SCHOLARLY = ("citation_doi", "citation_pdf_url", "citation_journal_title", "citation_pmid")
 _DATES = {"extensive_search": False, "original_date": True, "outputformat": "%Y-%m-%d"}
 _INVISIBLE = dict.fromkeys(
     [*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x85, 0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE, 0xFFFF]
@@ -40,52 +42,27 @@ def read_html(html: str, url: str) -> Extracted:
     }
     records = list(linked_data(tree))
     details = trafilatura.extract_metadata(deepcopy(tree), date_config=dict(_DATES))
-    signs = walls.Signs(
-        title=text_of(tree.find(".//title")),
-        has_password=bool(tree.xpath("//input[translate(@type, 'PASWORD', 'pasword')='password']")),
-        has_scripts=tree.find(".//script") is not None,
-        is_scholarly=bool(
-            meta.keys() & {"citation_doi", "citation_pdf_url", "citation_journal_title", "citation_pmid"}
-        ),
-        is_paid=any(str(record.get("isAccessibleForFree")).lower() == "false" for record in records)
-        or meta.get("article:content_tier") == "locked"
-        or bool(tree.xpath("//body//*[contains(@class, 'paywall') or contains(@id, 'paywall')]")),
-    )
+    signs = _signs(tree, meta, records)
     ratings = find_ratings(tree, records)
-    state = [script.text or "" for script in tree.xpath("//script[contains(@type, 'json')]")]
+    scripts = [script.text or "" for script in tree.xpath("//script[contains(@type, 'json')]")]
+
     for node in tree.xpath(_NOISE):
         node.drop_tree()
     page = "\n".join(lines_of(tree.find("body")))
-    extras = [*flatten_tables(tree), *map(text_of, tree.xpath(f"({_CAPTIONS})[not({FURNITURE})]"))]
-    main = _main_text(tree)
-    embedded = max(
-        (plain_lines(record.get("articleBody") or record.get("reviewBody")) for record in records), key=len, default=[]
-    )
-    if sum(map(len, embedded)) > 1.5 * len(main):
-        main = "\n".join(_merged(embedded, main.split("\n")))
-    if len(main) < 400 and len(held := prose_in(state)) > len(main) + 400:  # its scripts would draw the page from this
-        main = "\n".join(_merged(held.split("\n"), main.split("\n")))
-    # The standfirst is often outside the article's body, and repeated as the page's description.
-    summaries = [_key(meta.get(name, ""))[:60] for name in ("description", "og:description")]
-    extras += [
-        line
-        for line in page.split("\n")
-        if len(line) < 600 and any(len(s) == 60 and _key(line).startswith(s) for s in summaries)
-    ]
-    source = walls.screen(
-        Source(text="\n".join(_merged(main.split("\n"), [*extras, *ratings]))), replace(signs, page=page, main=main)
-    )
+    rows = flatten_tables(tree)
+    captions = map(text_of, tree.xpath(f"({_CAPTIONS})[not({FURNITURE})]"))
+    extras = [*rows, *captions, *_standfirsts(page, meta), *ratings]
+    main = _with_hidden_text(_main_text(tree), records, scripts)
+    text = "\n".join(_merged(main.split("\n"), extras))
+
+    source = walls.screen(Source(text=text), replace(signs, page=page, main=main))
     if source.readable:
         title = meta.get("citation_title") or details.title or signs.title
-        body = source.text.split("\n")
-        head = [
-            line
-            for line in dict.fromkeys([title, text_of(tree.find(".//h1")), details.author, details.date])
-            if line and not _holds(source.text[:1500], line)
-        ]
+        head = dict.fromkeys([title, text_of(tree.find(".//h1")), details.author, details.date])
+        missing = [line for line in head if line and not _holds(source.text[:1500], line)]
         source = replace(
             source,
-            text="\n".join([*head, *body]),
+            text="\n".join([*missing, source.text]),
             title=title or None,
             byline=details.author,
             publisher=details.sitename,
@@ -98,6 +75,36 @@ def read_html(html: str, url: str) -> Extracted:
         doi=links.identifiers(f"doi:{meta.get('citation_doi', '')}").get("doi"),
         moved_to=_absolute(url, refresh[1]) if refresh and len(page) < 400 else None,
     )
+
+
+def _signs(tree: Element, meta: dict[str, str], records: list[dict[str, Any]]) -> walls.Signs:
+    return walls.Signs(
+        title=text_of(tree.find(".//title")),
+        has_password=bool(tree.xpath("//input[translate(@type, 'PASWORD', 'pasword')='password']")),
+        has_scripts=tree.find(".//script") is not None,
+        is_scholarly=any(name in meta for name in _SCHOLARLY),
+        is_paid=any(str(record.get("isAccessibleForFree")).lower() == "false" for record in records)
+        or meta.get("article:content_tier") == "locked"
+        or bool(tree.xpath("//body//*[contains(@class, 'paywall') or contains(@id, 'paywall')]")),
+    )
+
+
+def _standfirsts(page: str, meta: dict[str, str]) -> list[str]:
+    """The standfirst is often outside the article's body, and repeated as the page's description."""
+    descriptions = [_key(meta.get(name, "")) for name in ("description", "og:description")]
+    openings = tuple(each[:60] for each in descriptions if len(each) >= 60)
+    return [line for line in page.split("\n") if len(line) < 600 and _key(line).startswith(openings)]
+
+
+def _with_hidden_text(main: str, records: list[dict[str, Any]], scripts: list[str]) -> str:
+    """Linked data may have far more of the article than the page, or the page's scripts may draw it from their data."""
+    bodies = [plain_lines(record.get("articleBody") or record.get("reviewBody")) for record in records]
+    embedded = max(bodies, key=len, default=[])
+    if sum(map(len, embedded)) > 1.5 * len(main):
+        main = "\n".join(_merged(embedded, main.split("\n")))
+    if len(main) < 400 and len(held := prose_in(scripts)) > len(main) + 400:
+        main = "\n".join(_merged(held.split("\n"), main.split("\n")))
+    return main
 
 
 def _main_text(tree: Element) -> str:
@@ -124,9 +131,8 @@ def _merged(lines: list[str], more: list[str]) -> list[str]:
     """The lines, then those of `more` that they do not hold already."""
     whole = set(lines)
     key = _key("".join(lines)) if len(more) < 5000 else ""  # a huge table is compared by whole rows only
-    return [
-        line for line in [*lines, *(m for m in dict.fromkeys(more) if m not in whole and _key(m) not in key)] if line
-    ]
+    new = [line for line in dict.fromkeys(more) if line not in whole and _key(line) not in key]
+    return [line for line in [*lines, *new] if line]
 
 
 def _holds(text: str, line: str) -> bool:

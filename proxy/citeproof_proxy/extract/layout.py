@@ -7,6 +7,7 @@ from statistics import median
 
 _PROSE_WORDS = 4  # a line of a column has at least this many; most table cells have fewer
 _SOFT_HYPHEN = "\u00ad"
+_LEFT, _RIGHT, _ACROSS = range(3)  # where a fragment lies, in reading order
 
 
 @dataclass
@@ -29,9 +30,8 @@ class Fragment:
         gap = max(word.left - self.right, self.left - word.right)
         if not self.is_beside(word) or gap > max(self.height, word.height):
             return False
-        if (
-            len(self.text) <= 5 and not self.text.isalpha()
-        ):  # a note's or an item's number may differ in size from its line
+        is_number = len(self.text) <= 5 and not self.text.isalpha()
+        if is_number:  # a note's or an item's, which may differ in size from its line
             self.bottom, self.top = word.bottom, word.top
         self.text += " " + word.text
         self.left, self.right = min(self.left, word.left), max(self.right, word.right)
@@ -42,8 +42,10 @@ def page_text(fragments: list[Fragment]) -> str:
     text = ""
     for column in columns_of(fragments):
         part = _column_text(column)
-        carries_on = part[:1].islower() and text and text[-1] not in ".:"
-        text += (" " if carries_on else "\n") * bool(text) + part
+        if text:
+            carries_on = part[:1].islower() and text[-1] not in ".:"
+            text += " " if carries_on else "\n"
+        text += part
     return rejoined(text)
 
 
@@ -62,16 +64,23 @@ def columns_of(fragments: list[Fragment], depth: int = 0) -> list[list[Fragment]
     bands: dict[tuple[int, int], list[Fragment]] = {}
     for each in fragments:
         above = sum(line.top > each.top and not line.is_beside(each) for line in crossing)
-        side = 2 if any(line.is_beside(each) for line in crossing) else int(each.left >= gutter)
+        if any(line.is_beside(each) for line in crossing):
+            side = _ACROSS
+        elif each.left >= gutter:
+            side = _RIGHT
+        else:
+            side = _LEFT
         bands.setdefault((above, side), []).append(each)
     columns: list[list[Fragment]] = []
-    was_wide = False
+    previous_side = None
     for (_, side), band in sorted(bands.items()):
-        if side == 2 and was_wide:
+        if side != _ACROSS:
+            columns += columns_of(band, depth + 1)
+        elif previous_side == _ACROSS:
             columns[-1] += band
         else:
-            columns += [band] if side == 2 else columns_of(band, depth + 1)
-        was_wide = side == 2
+            columns.append(band)
+        previous_side = side
     return columns
 
 
@@ -118,19 +127,26 @@ def rows_of(fragments: list[Fragment]) -> list[list[Fragment]]:
 
 def _column_text(fragments: list[Fragment]) -> str:
     rows = rows_of(fragments)
-    full = 0.85 * median(sorted(row[0].right - row[0].left for row in rows)[len(rows) // 2 :])
+    full_width = 0.85 * median(sorted(row[0].right - row[0].left for row in rows)[len(rows) // 2 :])
     pieces = []
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         pieces.append(" | ".join(each.text for each in row))
         if below:
-            last, first = row[-1], min(below, key=lambda each: each.left)
-            is_close = last.bottom - first.top < 1.3 * last.height
-            is_wrapped = len(row) == len(below) == 1 and last.right - last.left > full and last.text.count(" ") >= 3
-            is_wrapped = (
-                is_wrapped and last.bottom - first.top < 0.7 * last.height and abs(last.height - first.height) < 1.5
-            )
-            pieces.append(" " if is_wrapped or (is_close and len(row) == 1 and first.text[0].islower()) else "\n")
+            pieces.append(" " if _runs_on(row, below, full_width) else "\n")
     return "".join(pieces)
+
+
+def _runs_on(row: list[Fragment], below: list[Fragment], full_width: float) -> bool:
+    """Whether the row is a line of a paragraph that goes on below."""
+    if len(row) > 1:
+        return False
+    line, next_line = row[0], min(below, key=lambda each: each.left)
+    gap = line.bottom - next_line.top
+    if gap < 1.3 * line.height and next_line.text[0].islower():
+        return True
+    is_full = line.right - line.left > full_width and line.text.count(" ") >= 3
+    is_same_size = abs(line.height - next_line.height) < 1.5
+    return is_full and is_same_size and len(below) == 1 and gap < 0.7 * line.height
 
 
 def _cells(row: list[Fragment], neighbours: list[list[Fragment]]) -> list[Fragment]:
@@ -139,9 +155,8 @@ def _cells(row: list[Fragment], neighbours: list[list[Fragment]]) -> list[Fragme
     cells = [row[0]]
     for each in row[1:]:
         last = cells[-1]
-        if each.left - last.right > 3 * each.height or any(
-            min(b, each.left) - max(a, last.right) > each.height / 2 for a, b in gaps
-        ):
+        is_wide = each.left - last.right > 3 * each.height
+        if is_wide or any(min(end, each.left) - max(start, last.right) > each.height / 2 for start, end in gaps):
             cells.append(each)
         else:
             cells[-1] = replace(last, text=f"{last.text} {each.text}", right=each.right)

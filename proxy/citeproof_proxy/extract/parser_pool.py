@@ -40,9 +40,10 @@ async def run_in_worker(seconds: float, function: Callable[..., T], *arguments: 
 
 def _take() -> "subprocess.Popen[bytes]":
     with suppress(IndexError):
-        while (worker := _idle.pop()).poll() is not None:
-            pass
-        return worker
+        while True:
+            worker = _idle.pop()
+            if worker.poll() is None:
+                return worker
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     return subprocess.Popen([sys.executable, "-P", "-m", __name__], env=variables, **pipes)

@@ -15,6 +15,7 @@ from citeproof_proxy.extract.layout import Fragment, page_text
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # pdfium's marks for a hyphen at a line's end
 _FOLIO = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: (?:of|/) \d+)?\W*$")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_NO_TITLE = re.compile(r"^$|^untitled$|^\(anonymous\)$|\.(docx?|dvi|indd|pdf|qxd)$", re.I)
 _FEWEST_LETTERS = 20  # on a page that is more than a picture with a stamp
 
 
@@ -27,7 +28,8 @@ def read_pdf(body: bytes) -> Source:
         texts, scans = [], 0
         for page in document:
             texts.append(page_text(fragments_of(page.get_textpage())))
-            scans += is_scan(page, texts[-1])
+            if is_scan(page, texts[-1]):
+                scans += 1
             page.close()
         labels = [document.get_page_label(index) for index in range(len(texts))]
         title = document.get_metadata_value("Title").strip()
@@ -45,9 +47,7 @@ def read_pdf(body: bytes) -> Source:
         text="\n".join(texts),
         complete=complete,
         cause=None if complete else "partly_scanned",
-        title=title
-        if title and not re.search(r"^untitled$|^\(anonymous\)$|\.(docx?|dvi|indd|pdf|qxd)$", title, re.I)
-        else None,
+        title=None if _NO_TITLE.search(title) else title,
         pages=tuple(pages),
     )
 
@@ -60,11 +60,12 @@ def fragments_of(characters: Any, annotate: Callable[[Fragment, int, int], None]
     text = characters.get_text_range()
     index_of = pdfium.raw.FPDFText_GetCharIndexFromTextIndex
     fragments: list[Fragment] = []
-    wide = 0  # pdfium counts in UTF-16
+    surrogates = 0  # pdfium counts in UTF-16
     for word in _WORD.finditer(text):
-        first = index_of(characters.raw, word.start() + wide)
-        wide += 0 if word[0].isascii() else sum(char > "\uffff" for char in word[0])
-        last = index_of(characters.raw, word.end() - 1 + wide)
+        first = index_of(characters.raw, word.start() + surrogates)
+        if not word[0].isascii():
+            surrogates += sum(char > "\uffff" for char in word[0])
+        last = index_of(characters.raw, word.end() - 1 + surrogates)
         if min(first, last) < 0:
             continue
         one, other = characters.get_charbox(first, loose=True), characters.get_charbox(last, loose=True)
@@ -97,7 +98,9 @@ def _printed_numbers(texts: list[str]) -> list[str]:
         lines = text.split("\n")
         edges = [piece for line in (*lines[:2], *lines[-2:]) if len(line) < 150 for piece in line.split(" | ")]
         votes.update({int(found[1] or found[2]) - index for edge in edges for found in _FOLIO.finditer(edge)})
-    for first, count in votes.most_common(1):
-        if count >= max(2, len(texts) / 3):
-            return [str(first + index) if first + index > 0 else "" for index in range(len(texts))]
-    return []
+    if not votes:
+        return []
+    first, count = votes.most_common(1)[0]
+    if count < max(2, len(texts) / 3):
+        return []
+    return [str(number) if number > 0 else "" for number in range(first, first + len(texts))]

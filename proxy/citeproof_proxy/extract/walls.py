@@ -17,6 +17,8 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]{1,600}\}\}")
 _LITTLE_PROSE = 160  # bytes
 _STUB = 2500
 _ABSTRACT = 4500
+# A cookie banner or a login link counts only where the page has nothing else to say.
+_ON_REAL_PAGES_TOO = ("login_wall", "cookie_wall", "script_shell")
 
 
 @dataclass(frozen=True)
@@ -64,36 +66,42 @@ def _wall(text: str, signs: Signs) -> str | None:
     if len(text) > 20_000:
         return None
     plain = "".join(char for char in text if unicodedata.category(char) != "Cf").replace("’", "'")
-    words = f"{signs.title}\n{plain}\n{signs.page[:5000] if len(plain) < 600 else ''}".replace("’", "'")
+    words = f"{signs.title}\n{plain}\n"
+    if len(plain) < 600:
+        words += signs.page[:5000]
+    words = words.replace("’", "'")
     said = [sentence for sentence in sentences(_PLACEHOLDER.sub("", plain)) if not _says_wall(sentence)]
-    prose = sum(len(each.encode()) for each in said if _is_prose(each) and not phrases.SMALL_TALK.search(each))
-    fields = {field.split()[0].lower().strip(":") for field in phrases.CATALOGUE_FIELD.findall(signs.page[:8000])}
-    if (phrases.CATALOGUE.search(words) and prose < 2000) or (
-        len(fields) >= 4 and phrases.SHELF.search(signs.page) and prose < 400
-    ):
+    statements = [each for each in said if not phrases.SMALL_TALK.search(each)]
+    prose = sum(len(each.encode()) for each in statements if _is_prose(each))
+    if _is_catalogue_record(words, signs.page, prose):
         return "catalogue_record"
-    if prose >= _LITTLE_PROSE * (3 if _says_wall(signs.title) else 1):
+    enough_prose = 3 * _LITTLE_PROSE if _says_wall(signs.title) else _LITTLE_PROSE
+    if prose >= enough_prose:
         return None
     if len(_PLACEHOLDER.findall(signs.page)) >= 3:
         return "script_shell"
-    # A cookie banner or a login link stands on real pages too, and so counts only where nothing else does.
-    has_content = (
-        prose > 0
-        or sum(len(each) for each in said if not phrases.SMALL_TALK.search(each) and re.search(r"\d", each)) > 200
-    )
+    has_content = prose > 0 or sum(len(each) for each in statements if re.search(r"\d", each)) > 200
     is_talk = sum(map(len, said)) > 2500  # such as an interview: all "you" and "we"
     for cause, pattern in phrases.WALLS.items():
-        is_weak = cause in ("login_wall", "cookie_wall", "script_shell")
-        if pattern.search(signs.title) or (
-            pattern.search(words if not has_content else plain) and not (is_weak and has_content) and not is_talk
-        ):
+        if pattern.search(signs.title):
+            return cause
+        if is_talk or (has_content and cause in _ON_REAL_PAGES_TOO):
+            continue
+        if pattern.search(plain if has_content else words):
             return cause
     if signs.has_password and not has_content and len(plain) < 600:
         return "login_wall"
-    rest = plain.replace(signs.title, "").strip() if signs.title else plain.strip()
+    rest = plain.replace(signs.title, "").strip()
     if len(rest) < 20 or not (has_content or ends_sentence(rest) or len(rest) > 110 or re.search(r"\d", rest)):
         return "script_shell" if signs.has_scripts else "empty"
     return None
+
+
+def _is_catalogue_record(words: str, page: str, prose: int) -> bool:
+    if phrases.CATALOGUE.search(words) and prose < 2000:
+        return True
+    fields = {field.split()[0].lower().strip(":") for field in phrases.CATALOGUE_FIELD.findall(page[:8000])}
+    return len(fields) >= 4 and prose < 400 and phrases.SHELF.search(page) is not None
 
 
 def _shortfall(signs: Signs) -> str | None:
