@@ -19,7 +19,7 @@ class Contexts:
         for line in lines:
             if line.role == "prose" and has_words(line.text):
                 before = latest.get(line.container)
-                if before and before.section == line.section:
+                if before and before.section == line.section and not _leads_elsewhere(before, line):
                     self._paragraph_before[line] = before
                 if _is_paragraph(line):
                     latest[line.container] = line
@@ -39,6 +39,10 @@ def _is_paragraph(line: Line) -> bool:
     """Not a label, or the site's own words above the article."""
     text = line.text.rstrip()
     return ends_sentence(text) or text.endswith(COLONS) or line.is_cited or len(text) > _LONGEST_LABEL
+
+
+def _leads_elsewhere(paragraph: Line, line: Line) -> bool:
+    return paragraph.next is not line and paragraph.text.rstrip().endswith(COLONS)
 
 
 def _introduces_table(line: Line, table: Container) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from citeproof_core.article.lines import Container, Line
 from citeproof_core.article.segments import COLONS, DASHES
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import ends_sentence, sentences
+from citeproof_core.text.sentences import ends_sentence, sentence_spans
 
 _SOURCE_LABEL = re.compile(
     r"\W*(?:(?:data )?source|ref(?:erence|érence|erencia)?|réf|citation|quelle|beleg|fuente|fonte|источники?|ссылк[аи]"
@@ -41,8 +41,9 @@ def is_source_line(line: Line) -> bool:
 
 
 def last_sentence(line: Line) -> str:
-    found = sentences(tidy(line.text[-_LONGEST_SENTENCE:]))
-    return found[-1] if found else ""
+    text = tidy(line.text[-_LONGEST_SENTENCE:])
+    starts = [start for start, end in sentence_spans(text) if has_words(text[start:end])]
+    return text[starts[-1] :] if starts else ""
 
 
 def introduces(line: Line, container: Container) -> bool:

@@ -110,11 +110,14 @@ def _sentences(line: Line, breaks: list[int]) -> list[Span]:
     text = line.text
     ends = {end for _, end in sentence_spans(text)} | {*breaks, len(text)}
     ends.update(marker.offset for marker in line.markers if _ends_sentence_at(text, marker.offset))
-    spans = []
+    spans: list[Span] = []
     for start, end in pairwise([0, *sorted(ends)]):
         if words := text[start:end].strip():
             first = text.index(words[0], start)
-            spans.append((first, first + len(words)))
+            last = first + len(words)
+            if spans and not has_words(words):  # a closing quotation mark, set off by a space
+                first = spans.pop()[0]
+            spans.append((first, last))
     return spans or [(0, 0)]
 
 
@@ -142,6 +145,4 @@ def _sentence_at(sentences: list[Span], offset: int) -> int:
 
 def _last_sentence(text: str, sentences: list[Span], end: int) -> int:
     at = _sentence_at(sentences, end - 1)
-    while at > 0 and not has_words(text[sentences[at][0] : min(end, sentences[at][0] + 100)]):
-        at -= 1
-    return at
+    return at if not at or has_words(text[sentences[at][0] : min(end, sentences[at][0] + 100)]) else at - 1
