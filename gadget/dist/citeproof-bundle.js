@@ -4061,7 +4061,7 @@ class Contexts:
         for line in lines:
             if line.role == "prose" and has_words(line.text):
                 before = latest.get(line.container)
-                if before and before.section == line.section:
+                if before and before.section == line.section and not _leads_elsewhere(before, line):
                     self._paragraph_before[line] = before
                 if _is_paragraph(line):
                     latest[line.container] = line
@@ -4081,6 +4081,10 @@ def _is_paragraph(line: Line) -> bool:
     """Not a label, or the site's own words above the article."""
     text = line.text.rstrip()
     return ends_sentence(text) or text.endswith(COLONS) or line.is_cited or len(text) > _LONGEST_LABEL
+
+
+def _leads_elsewhere(paragraph: Line, line: Line) -> bool:
+    return paragraph.next is not line and paragraph.text.rstrip().endswith(COLONS)
 
 
 def _introduces_table(line: Line, table: Container) -> bool:
@@ -4823,7 +4827,7 @@ from collections.abc import Iterator
 from citeproof_core.article.lines import Container, Line
 from citeproof_core.article.segments import COLONS, DASHES
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import ends_sentence, sentences
+from citeproof_core.text.sentences import ends_sentence, sentence_spans
 
 _SOURCE_LABEL = re.compile(
     r"\\W*(?:(?:data )?source|ref(?:erence|érence|erencia)?|réf|citation|quelle|beleg|fuente|fonte|источники?|ссылк[аи]"
@@ -4858,8 +4862,9 @@ def is_source_line(line: Line) -> bool:
 
 
 def last_sentence(line: Line) -> str:
-    found = sentences(tidy(line.text[-_LONGEST_SENTENCE:]))
-    return found[-1] if found else ""
+    text = tidy(line.text[-_LONGEST_SENTENCE:])
+    starts = [start for start, end in sentence_spans(text) if has_words(text[start:end])]
+    return text[starts[-1] :] if starts else ""
 
 
 def introduces(line: Line, container: Container) -> bool:
@@ -5379,11 +5384,14 @@ def _sentences(line: Line, breaks: list[int]) -> list[Span]:
     text = line.text
     ends = {end for _, end in sentence_spans(text)} | {*breaks, len(text)}
     ends.update(marker.offset for marker in line.markers if _ends_sentence_at(text, marker.offset))
-    spans = []
+    spans: list[Span] = []
     for start, end in pairwise([0, *sorted(ends)]):
         if words := text[start:end].strip():
             first = text.index(words[0], start)
-            spans.append((first, first + len(words)))
+            last = first + len(words)
+            if spans and not has_words(words):  # a closing quotation mark, set off by a space
+                first = spans.pop()[0]
+            spans.append((first, last))
     return spans or [(0, 0)]
 
 
@@ -5411,9 +5419,7 @@ def _sentence_at(sentences: list[Span], offset: int) -> int:
 
 def _last_sentence(text: str, sentences: list[Span], end: int) -> int:
     at = _sentence_at(sentences, end - 1)
-    while at > 0 and not has_words(text[sentences[at][0] : min(end, sentences[at][0] + 100)]):
-        at -= 1
-    return at
+    return at if not at or has_words(text[sentences[at][0] : min(end, sentences[at][0] + 100)]) else at - 1
 `,
 "citeproof_core/article/works.py": `"""Finds the works that a footnote cites: their links, identifiers and details."""
 
