@@ -113,9 +113,8 @@ async def test_7_other_figures_are_kept_and_a_conflict_is_flagged(stage, second,
 
 
 async def test_opposite_directions_conflict(stage):
-    assert all(
-        fact.conflicts_with for fact in (await select("Profit rose 12% in 2022. Profit fell 12% in 2022.")).facts
-    )
+    facts = (await select("Profit rose 12% in 2022. Profit fell 12% in 2022.")).facts
+    assert sorted(fact.conflicts_with for fact in facts) == [["claim-1"], ["claim-2"]]
 
 
 async def test_claims_are_typed_and_ranked_and_the_cap_is_stated(stage):
