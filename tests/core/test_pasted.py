@@ -25,7 +25,7 @@ def read(text):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \r"])
 @pytest.mark.parametrize("width", [20, 24, 30, 38, 45, 60, 72, 80])
 def test_wrapping_changes_no_sentence(width, line_end):
-    assert sentences(read(line_end.join(textwrap.wrap(PROSE, width))).text) == sentences(PROSE)
+    assert sentences(read(line_end.join(textwrap.wrap(PROSE, width))).text) == sentences(PROSE) != []
 
 
 @pytest.mark.parametrize(
