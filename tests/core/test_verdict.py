@@ -55,11 +55,14 @@ def test_an_omission_shows_the_closest_passages():
 
 
 def test_an_invented_quote_is_shown_nowhere():
-    assert not any(words in serial.dumps(finding(INVENTED)) for words in ("Ghosts", "Said so."))
+    found = finding(INVENTED)
+    assert [part.text for part in found.parts] == [INVENTED.text]
+    assert not any(words in serial.dumps(found) for words in ("Ghosts", "Said so."))
 
 
 def test_a_finding_survives_json():
     found = finding(BACKED, ABSENT)
+    assert len(found.parts) == 2 and found.evidence
     assert serial.from_json(Finding, json.loads(serial.dumps(found)) | {"newer_field": 1}) == found
 
 
