@@ -52,9 +52,10 @@ def test_the_version_changes_with_the_words():
 @pytest.mark.parametrize(("task", "parts", "_"), EXAMPLES)
 def test_the_examples_keep_the_rules_that_they_teach(task, parts, _):
     asked, source = task.split("<source>")
+    assert parts
     for text, quote, _, status in parts:
         assert text in asked
-        assert (quote == "") if status == "absent" else locate(quote, source)
+        assert (quote == "") if status == "absent" else locate(quote, source).spans
 
 
 @pytest.mark.parametrize(
