@@ -17,7 +17,8 @@ def test_every_marker_of_every_article_has_its_claim():
 
 
 def test_real_pages_are_kept_and_walls_are_not():
-    pages = sources.measure_pages(shared_data("sources"))
+    pages, walls = sources.measure_pages(shared_data("sources")), sources.measure_walls(shared_data("sources"))
+    assert len(pages) > 10 and len(walls) > 10
     assert [page.name for page in pages if not page.source.complete] == []
     assert sum(page.kept for page in pages) >= 0.97 * len(pages)
-    assert [name for name, source in sources.measure_walls(shared_data("sources")).items() if source.complete] == []
+    assert [name for name, source in walls.items() if source.complete] == []
