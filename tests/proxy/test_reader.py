@@ -117,7 +117,7 @@ async def test_free_copies(web, read):
         source = await read(services=services, **details)
         assert steps(source) == [("open_access", "ok")] and "900 tonnes" in source.text
         assert "hush" not in repr(source)
-    assert all(path.startswith("/openalex") for path in web.paths if "hush" in path)
+    assert {path.split("/")[1] for path in web.paths if "hush" in path} == {"openalex"}
 
 
 async def test_a_registers_abstract_is_the_last_resort(web, read):
