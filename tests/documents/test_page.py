@@ -81,7 +81,7 @@ def test_results_stream_into_the_document(tab, chat, report, gate):
                 page.get_by_role("link", name=name, exact=True).click()
             assert words in download.value.path().read_text(encoding="utf-8")
     assert tab.errors == []
-    assert all(request.startswith(url) for request in tab.requests)
+    assert tab.requests and all(request.startswith(url) for request in tab.requests)
 
 
 def test_a_dropped_file_a_url_and_a_bad_file(tab, chat, report):
