@@ -56,6 +56,8 @@ def test_passages_are_the_sources_own_words_within_the_budget(words, source, bud
     passages = Index(Source(text=source)).select(claim(words), budget)
     assert all(source[each.start : each.end] == each.text for each in passages)
     assert sum(len(each.text) for each in passages) <= budget
+    if any(map(str.isalnum, source)) and len(source) <= budget:
+        assert passages
 
 
 @given(text, text)
@@ -100,7 +102,9 @@ def test_a_displayed_quote_is_always_in_the_source(source, data):
 
 @given(text | st.text("0123456789.,$%- kmb", max_size=40))
 def test_amounts_lie_in_their_text_and_back_themselves(words):
-    assert all(0 <= each.start < each.end <= len(words) and each.is_backed_by(each) for each in find_quantities(words))
+    words += " and then 12 km"
+    found = find_quantities(words)
+    assert found and all(0 <= each.start < each.end <= len(words) and each.is_backed_by(each) for each in found)
 
 
 @given(
@@ -118,6 +122,7 @@ def test_any_json_is_an_answer_or_a_failure(value):
         assert all(part.text for part in parts)
 
 
+OPENING = "The Orm Bridge was opened in 1932 (https://s.example/a). The tolls were ended in 1988.\n\nStart "
 MARKDOWN = [
     "[7]",
     "[^a]",
@@ -141,14 +146,15 @@ MARKDOWN = [
     st.sampled_from(["a.md", "a.txt", "a.html"]),
 )
 def test_any_document_is_read_and_each_claim_lies_in_it(pieces, name):
-    document = parse(File(name, "".join(["Start ", *pieces]).encode()))
+    document = parse(File(name, "".join([OPENING, *pieces]).encode()))
+    assert document.markers
     for each in document.markers:
         assert 0 <= each.spot.start <= each.spot.end <= len(document.blocks[each.spot.block].text)
     checked = Checked.of_document(document)
     drawn = lxml.html.fragment_fromstring(sheet(document, citation_cards(CitationReport([checked])).all), "div")
     assert len(drawn.find_class("marker")) == len(checked.ledger.entries)
-    for statement in by_rules(document, sentences_of(document, with_cited=True)[0]):
-        assert statement.claim
+    claims = [statement.claim for statement in by_rules(document, sentences_of(document, with_cited=True)[0])]
+    assert claims and all(claims)
 
 
 @given(st.lists(st.sampled_from([*WORDS[:-2], "\n\n", "\n", "\n- ", "{}"]), max_size=40))
