@@ -14,6 +14,7 @@ import pytest
 import typer.main
 
 from citeproof.cli import app
+from citeproof.config.settings import Settings
 from tests.support.commands import run, serving, spawn
 from tests.support.needs import ROOT, program
 from tests.support.pdfs import pdf
@@ -21,6 +22,8 @@ from tests.support.stage import Stage
 from tests.support.web import page as web_page
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
+DOCS = "\n".join(TEXTS.values())
 COMMANDS = typer.main.get_command(app).commands
 CANNOT_RUN = {
     "run.py test": "It is what runs this test.",
@@ -46,8 +49,7 @@ ASKS_THE_JUDGE = re.compile(r"curl |citeproof (check|verify|judge|sweep|factchec
 
 
 def blocks(language):
-    texts = (page.read_text(encoding="utf-8") for page in PAGES)
-    return [block for text in texts for block in re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)]
+    return re.findall(rf"^```{language}\n(.*?)^```", DOCS, re.M | re.S)
 
 
 COMMAND_LINES = [
@@ -61,26 +63,31 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_and_commands(page):
-    text = page.read_text(encoding="utf-8")
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+def test_every_link_leads_somewhere():
+    links = [
+        (page, *link) for page, text in TEXTS.items() for link in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text)
+    ]
+    assert len(links) > len(PAGES)
+    for page, file, anchor in links:
         target = page.parent / file if file else page
-        assert target.exists() and (not anchor or anchor in anchors(target)), f"{file}#{anchor}"
-    for name, rest in re.findall(
-        r"(?:^|`|\| )citeproof ([a-z]+)( [^`\n]*)", re.sub(r"(?m)^citeproof (?:tells|has).*", "", text), re.M
-    ):
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{page.name}: {file}#{anchor}"
+
+
+def test_every_command_and_option_that_is_shown_exists():
+    shown = re.findall(
+        r"(?:^|`|\| )citeproof ([a-z]+)( [^`\n]*)", re.sub(r"(?m)^citeproof (?:tells|has).*", "", DOCS), re.M
+    )
+    assert len(shown) > len(PAGES)
+    for name, rest in shown:
         known = {option for each in COMMANDS[name].params for option in (*each.opts, *each.secondary_opts)}
         assert set(re.findall(r"(?<= )--?[a-z][\w-]*", rest)) <= known, f"{name}{rest}"
 
 
 def test_the_readme_lists_every_page_and_the_docs_name_every_command_and_variable():
-    docs = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text(encoding="utf-8")] == []
-    assert [name for name in COMMANDS if not re.search(rf"`(?:citeproof )?{name}\b", docs)] == []
-    code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "app").rglob("*.py"))
-    variables = set(re.findall(r'"CITEPROOF(_[A-Z_]+)"', code))
-    assert [name for name in variables if name not in docs] == []
+    assert min(len(PAGES), len(COMMANDS), len(Settings.model_fields)) > 5
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in TEXTS[PAGES[0]]] == []
+    assert [name for name in COMMANDS if not re.search(rf"`(?:citeproof )?{name}\b", DOCS)] == []
+    assert [name for name in Settings.model_fields if f"_{name.upper()}" not in DOCS] == []
 
 
 @pytest.fixture(scope="module")
