@@ -9,7 +9,7 @@ def states(done):
 
 
 def test_all_is_well(model, wiki):
-    with serving("serve") as url:
+    with serving("serve", npm=True) as url:
         done = run("doctor", "--proxy", url, "--wiki", wiki.url)
     assert done.returncode == 0, done.stdout
     assert states(done).items() >= dict.fromkeys(("Model", "Keys", "Store", "Proxy", "Wiki"), "ok").items()

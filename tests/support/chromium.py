@@ -16,10 +16,17 @@ _SAVED = """async () => {
     const replies = await Promise.all(stores.map((store) => store.matchAll()));
     return (await Promise.all(replies.flat().map((reply) => reply.text()))).join();
 }"""
+# Chromium starts two processes for each window's address bar. The rest is from Playwright's list, which ours replaces.
+_UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI PreloadTopChromeWebUI
+    SpareRendererForSitePerProcess AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding ThirdPartyStoragePartitioning
+    AvoidCorsURLLoaderRestartOnRedirect OptimizationHints NetworkTimeServiceQuerying AimEnabled PreconnectToSearch
+""".split()
 _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--disable-background-networking",
     "--disable-component-update",
+    f"--disable-features={','.join(_UNWANTED)}",
 ]
 
 
