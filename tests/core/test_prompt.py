@@ -18,7 +18,9 @@ GOOD = answer(("It opened", "supported", "It opened {in} 1932"))
 
 
 def prompt(*texts):
-    claim = Claim("The bridge is listed.", "and is listed.", citation="Orm Post.", context="Secret.", language="fr")
+    claim = Claim(
+        "It is old and is listed.", "and is listed.", citation="Orm Post.", context="The bridge is red.", language="fr"
+    )
     excerpt = Excerpt(tuple(Passage(text, 0, 1) for text in texts), "https://post.example/a", published="2026-05-21")
     return build_prompt(claim, [excerpt], date(2026, 6, 1))
 
@@ -26,7 +28,8 @@ def prompt(*texts):
 def test_the_task():
     assert prompt("One.", "Two.").user.split("\n") == [
         "Today: 2026-06-01",
-        "Claim: The bridge is listed.",
+        "Before: The bridge is red.",
+        "Claim: It is old and is listed.",
         "Words to check: and is listed.",
         "Footnote: Orm Post.",
         "Language of the explanation: fr",
@@ -46,16 +49,33 @@ def test_a_source_cannot_close_its_own_block():
 
 
 def test_the_version_changes_with_the_words():
-    assert (PROMPT_VERSION, hashlib.sha256(prompt().system.encode()).hexdigest()[:12]) == ("1", "1d7f19522c49")
+    assert (PROMPT_VERSION, hashlib.sha256(prompt().system.encode()).hexdigest()[:12]) == ("2", "fcc8e1238eb4")
 
 
-@pytest.mark.parametrize(("task", "parts", "_"), EXAMPLES)
-def test_the_examples_keep_the_rules_that_they_teach(task, parts, _):
-    asked, source = task.split("<source>")
-    assert parts
-    for text, quote, _, status in parts:
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_examples_keep_the_rules_that_they_teach(example):
+    asked, source = example.task.split("<source>")
+    assert any(weight == "central" for _, _, weight, _ in example.parts)
+    for text, quotes, _, status in example.parts:
         assert text in asked
-        assert (quote == "") if status == "absent" else locate(quote, source).spans
+        assert bool(quotes) == (status != "absent")
+        assert [quote for quote in quotes if not locate(quote, source).spans] == []
+
+
+def test_a_part_may_have_several_quotes_and_the_model_may_be_unsure():
+    part = {"text": "It opened", "quotes": ["First place.", " ", "Second place."], "status": "supported"}
+    reply = parse_reply(json.dumps({"parts": [part], "sure": False}))
+    assert reply == (
+        (Part("It opened", Status.SUPPORTED, "First place.", other_quotes=("Second place.",)),),
+        "",
+        False,
+        (),
+    )
+
+
+def test_the_items_of_a_covered_list_stay_apart():
+    words = "The engineers were:\nAnna Berg\nPer Lund"
+    assert "Claim: The engineers were: • Anna Berg • Per Lund\n" in build_prompt(Claim(words, words), [], date.min).user
 
 
 @pytest.mark.parametrize(
@@ -70,7 +90,7 @@ def test_the_examples_keep_the_rules_that_they_teach(task, parts, _):
     ],
 )
 def test_wrapping_is_forgiven(reply):
-    assert parse_reply(reply) == ((Part("It opened", Status.SUPPORTED, "It opened {in} 1932"),), "Because.")
+    assert parse_reply(reply) == ((Part("It opened", Status.SUPPORTED, "It opened {in} 1932"),), "Because.", True, ())
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from datetime import date
 
 from citeproof_core.judges.prompt import build_prompt
 from citeproof_core.judges.providers.chat import Chat
-from citeproof_core.judges.reply import parse_reply, uncovered
+from citeproof_core.judges.reply import Reply, parse_reply, uncovered
 from citeproof_core.ports import Failure
 from citeproof_core.values import Claim, Excerpt, Judgement, Status
 
@@ -31,21 +31,31 @@ class ChatJudge:
                 tokens_out=judgement.tokens_out + completion.tokens_out,
             )
             try:
-                parts, explanation = parse_reply(completion.text)
+                reply = parse_reply(completion.text)
             except Failure:
                 if reminder:
                     raise
                 reminder = "Answer with the JSON object alone."
                 continue
-            missing = ", ".join(uncovered(claim, parts))
-            statuses = {part.status for part in parts}
+            missing = ", ".join(uncovered(claim, reply.parts))
+            answered = _answered(judgement, reply)
             # Words left out could change "all supported" and "all absent", but no other answer.
-            if not missing or statuses not in ({Status.SUPPORTED}, {Status.ABSENT}):
-                share = sum(part.status is Status.SUPPORTED for part in parts) / len(parts)
-                return replace(
-                    judgement, parts=parts, explanation=explanation, p_supported=share if share == 1 else share / 2
-                )
+            if not missing or {part.status for part in answered.parts} not in ({Status.SUPPORTED}, {Status.ABSENT}):
+                return answered
             if reminder:
-                explanation = f"The judge passed over some of the claim: {missing}."
-                return replace(judgement, parts=parts, explanation=explanation, abstained="claim_not_covered")
+                explanation = "The judge passed over some of the claim, so its answer was set aside."
+                return replace(judgement, parts=reply.parts, explanation=explanation, abstained="claim_not_covered")
             reminder = f"The parts must hold every word to check, including: {missing}."
+
+
+def _answered(judgement: Judgement, reply: Reply) -> Judgement:
+    """A claim that lacks only trifles is supported, but worth a look. A figure is never a trifle."""
+    trifles = [part for part in reply.trifles if part.status is Status.ABSENT and not part.central]
+    trifles = [part for part in trifles if not any(map(str.isdigit, part.text))]
+    rest = tuple(part for part in reply.parts if part not in trifles)
+    judgement = replace(judgement, explanation=reply.explanation)
+    if {part.status for part in rest} == {Status.SUPPORTED}:
+        notices = (*judgement.notices, *(f"The source does not have “{part.text}”." for part in trifles))
+        return replace(judgement, parts=rest, p_supported=1.0, sure=reply.sure and not trifles, notices=notices)
+    share = sum(part.status is Status.SUPPORTED for part in reply.parts) / len(reply.parts)
+    return replace(judgement, parts=reply.parts, p_supported=share / 2, sure=reply.sure)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from citeproof_core.ports import Failure
 from citeproof_core.text.plain import encodable
@@ -17,12 +17,20 @@ _STATUSES = {status.value: status for status in (Status.SUPPORTED, Status.CONTRA
 _COVERAGE = 0.75
 
 
-def parse_reply(text: str) -> tuple[tuple[Part, ...], str]:
-    """The parts and the explanation."""
+class Reply(NamedTuple):
+    parts: tuple[Part, ...]
+    explanation: str
+    sure: bool
+    trifles: tuple[Part, ...] = ()  # those of the parts that the model thinks need no backing
+
+
+def parse_reply(text: str) -> Reply:
     answer = answer_with(text, "parts")
     if not isinstance(answer.get("parts"), list) or not answer["parts"]:
         raise Failure("bad_reply", "The model's answer is not the JSON that was asked for.")
-    return tuple(map(_part, answer["parts"])), _text(answer.get("explanation"))
+    parts = tuple(map(_part, answer["parts"]))
+    trifles = tuple(part for part, data in zip(parts, answer["parts"], strict=True) if data.get("trifle") is True)
+    return Reply(parts, _text(answer.get("explanation")), _is_true(answer.get("sure")), trifles)
 
 
 def answer_with(text: str, field: str) -> dict[str, Any]:
@@ -73,8 +81,14 @@ def _part(data: object) -> Part:
     status = _STATUSES.get(_text(fields.get("status")).lower())
     if status is None or not _text(fields.get("text")):
         raise Failure("bad_reply", "A part of the model's answer has no text or no known status.")
-    central = str(fields.get("central")).lower() != "false"
-    return Part(_text(fields["text"]), status, _text(fields.get("quote")), central)
+    given = fields.get("quotes", fields.get("quote"))
+    first, *others = [quote for quote in map(_text, given if isinstance(given, list) else [given]) if quote] or [""]
+    return Part(_text(fields["text"]), status, first, _is_true(fields.get("central")), other_quotes=tuple(others))
+
+
+def _is_true(value: object) -> bool:
+    """Unless the model says otherwise."""
+    return str(value).lower() != "false"
 
 
 def _text(value: object) -> str:

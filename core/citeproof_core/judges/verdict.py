@@ -160,4 +160,7 @@ def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
         return Verdict.INCONCLUSIVE, "quotes_not_found"
     if not complete:
         return Verdict.INCONCLUSIVE, "incomplete_source"
-    return (Verdict.PARTIAL, None) if Status.SUPPORTED in statuses else (Verdict.NOT_SUPPORTED, "omission")
+    is_point_missing = {part.status for part in parts if part.central} == {Status.ABSENT}
+    if is_point_missing or Status.SUPPORTED not in statuses:
+        return Verdict.NOT_SUPPORTED, "omission"
+    return Verdict.PARTIAL, None

@@ -9,12 +9,13 @@ from typing import Any
 
 from citeproof_core.causes import cause_named
 from citeproof_core.evidence.passages import Index
+from citeproof_core.judges.action import action_of
 from citeproof_core.judges.verdict import decide
 from citeproof_core.pipeline.ledger import Entry, Ledger
 from citeproof_core.pipeline.single_flight import SingleFlight
 from citeproof_core.ports import Failure, Judge, Sources
 from citeproof_core.text import language
-from citeproof_core.values import Claim, Excerpt, Finding, Passage, Source, Verdict, Work
+from citeproof_core.values import Action, Claim, Excerpt, Finding, Passage, Source, Status, Verdict, Work
 
 Compute = Callable[[Callable[[], Any]], Awaitable[Any]]
 Guide = Callable[[Index, Claim], Awaitable[Index]]
@@ -63,7 +64,8 @@ class Verifier:
 
     async def check_together(self, entry: Entry, singles: Sequence[Finding]) -> Finding:
         """The finding for adjacent citations, given their own. Their sources may each back a part of the claim."""
-        deciding = next((each for each in singles if each.verdict is Verdict.SUPPORTED), None)
+        supported = (each for each in singles if each.verdict is Verdict.SUPPORTED)
+        deciding = max(supported, key=lambda each: action_of(each) is Action.NONE, default=None)
         deciding = deciding or next((each for each in singles if each.verdict is Verdict.ERROR), None)
         if deciding:
             return replace(deciding, claim=entry.joint_claim, together=entry.labels, tokens_in=0, tokens_out=0)
@@ -148,9 +150,14 @@ class Verifier:
         budget = self._judge.capacity if foreign else self._judge.budget
         finding, seen, budget = await self._look(claim, sources, indexes, closest, budget, ())
         unseen = sum(len(index.source.text) for index in indexes) > sum(len(passage.text) for passage in seen) + 200
-        if finding.reason != "omission" or not unseen:
+        has_absent_part = any(part.status is Status.ABSENT for part in finding.parts)
+        found_nothing = finding.reason == "omission" and not finding.quoted
+        has_room = budget < self._judge.capacity or found_nothing
+        if not (unseen and has_absent_part and has_room) or finding.reason == "contradiction":
             return finding
-        second, _, _ = await self._look(claim, sources, indexes, closest, max(budget, self._judge.capacity), seen)
+        # Before any words are called unbacked, the judge sees all that it can take. What backed nothing makes room.
+        skipped = () if finding.quoted else seen
+        second, _, _ = await self._look(claim, sources, indexes, closest, max(budget, self._judge.capacity), skipped)
         return replace(
             second, tokens_in=finding.tokens_in + second.tokens_in, tokens_out=finding.tokens_out + second.tokens_out
         )

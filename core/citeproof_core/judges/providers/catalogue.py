@@ -23,7 +23,7 @@ class Provider:
     needs_key: bool = True
     direct: bool = False  # whether a Wikipedia page may call it without the relay
     url_variable: str | None = None
-    budget: int = 8000  # characters of passages for a first look
+    budget: int = 12_000  # characters of passages for a first look
     capacity: int = 48_000  # and at most
     max_tokens: int = 8192  # reasoning is paid from this too
     limit_field: str = "max_tokens"
