@@ -19,12 +19,14 @@ from benchmark import (
     extract,
     fit,
     metrics,
+    replay,
     report,
     retrieval,
     rules,
     run,
     sources,
 )
+from citeproof.checks.recipe import SecondOpinion
 from citeproof.checks.wiring import Wiring
 from citeproof.cli import options
 from citeproof.cli.output import say
@@ -103,6 +105,33 @@ def run_set(
         import resource
 
         print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+
+
+@app.command()
+def record(
+    folder: Path,
+    keep: Annotated[str | None, typer.Option(metavar="MODEL", help="Keep the answers, as this model's.")] = None,
+    seed: Annotated[int, typer.Option(help="For the sample of WiCE. That of 0 is the one reported.")] = 0,
+    data: Data = DATA,
+) -> None:
+    """Write the chat judge's requests to a folder. Run it again once they are answered, until none is waiting."""
+    answers = replay.Folder(folder)
+    runs = replay.score_sets(data, answers, keep or "unnamed", SecondOpinion.NEVER, seed)
+    if answers.waiting:
+        say(f"Requests waiting in {folder}: {answers.waiting}")
+        return
+    print(report.summary(runs))
+    if keep:
+        answers.keep(keep)
+
+
+@app.command("replay")
+def replay_answers(
+    second_opinion: Annotated[bool, typer.Option(help="Ask the embedded judge too.")] = False, data: Data = DATA
+) -> None:
+    """Score the kept answers to the chat prompt with the real pipeline."""
+    kept, asked = replay.Kept(), SecondOpinion.IF_AT_HAND if second_opinion else SecondOpinion.NEVER
+    print(report.summary(replay.score_sets(data, kept, kept.model, asked)))
 
 
 @app.command()

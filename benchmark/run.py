@@ -17,6 +17,7 @@ from citeproof.config.files import write_whole
 from citeproof.config.settings import Settings
 from citeproof.evaluation.labelled import Record
 from citeproof.judges.choice import Embedded, configured
+from citeproof_core.judges.action import action_of
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.pipeline.verifier import Verifier
@@ -82,6 +83,7 @@ def result_of(row: Row, finding: Finding, provider: str, model: str, seconds: fl
         "prompt_version": None if provider == LOCAL else PROMPT_VERSION,
         "ground_truth": row.label,
         "predicted_verdict": finding.verdict,
+        "action": action_of(finding),
         "reason": finding.reason,
         "p_supported": finding.p_supported,
         "comments": finding.explanation,
