@@ -27,6 +27,7 @@ def isolated(tmp_path_factory):
             if (name.startswith("CITEPROOF_") and name not in _KEPT) or name in _OF_SERVICES:
                 patch.delenv(name)
         patch.setenv("CITEPROOF_ONLY_HOSTS", "localhost,127.0.0.1")
+        patch.setenv("CITEPROOF_SECOND_OPINION", "off")  # or results would depend on what is downloaded
         patch.setenv("CITEPROOF_HOME", str(home))
         patch.chdir(home)
         yield

@@ -11,6 +11,7 @@ import pytest
 from citeproof.factcheck.values import Report
 from citeproof.reports.table import Table
 from citeproof.store.database import FORMAT, Store
+from citeproof.sweep.journal import Journal
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.values import Claim, Work
 from citeproof_gadget.worker.cards import Cards
@@ -95,9 +96,20 @@ def test_the_sidebars_results_for_adjacent_citations():
     assert [each.verdict for each in results.ledger.standings()] == ["supported", "not_supported", "source_unavailable"]
 
 
-def test_the_findings_csv():
-    ((_, row),) = Table(SAMPLES / "findings-1.csv")
-    assert (len(row), row["verdict"], row["source_quote"]) == (42, "SUPPORTED", CLAIM)
+@pytest.mark.parametrize(("name", "columns"), [("findings-1.csv", 42), ("findings-2.csv", 43)])
+def test_the_findings_csv(name, columns):
+    ((_, row),) = Table(SAMPLES / name)
+    assert (len(row), row["verdict"], row["source_quote"]) == (columns, "SUPPORTED", CLAIM)
+
+
+def test_a_sweep_resumes_a_findings_csv_of_format_1(tmp_path):
+    released = [row for _, row in Table(SAMPLES / "findings-1-grouped.csv")]
+    path = tmp_path / "findings.csv"
+    path.write_bytes((SAMPLES / "findings-1-grouped.csv").read_bytes())
+    with Journal(path, resume=True):
+        pass
+    assert len(released) == 5
+    assert [row for _, row in Table(path)] == [row | {"action": ""} for row in released]
 
 
 def fields(value, path=""):

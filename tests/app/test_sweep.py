@@ -49,7 +49,7 @@ def wait_for_rows(path, count, process):
 
 def test_the_files(whole, stage, wiki, site):
     rows = rows_of(whole)
-    assert list(rows[0]) == COLUMNS and len(COLUMNS) == 42 and len(rows) == 6 * 8
+    assert list(rows[0]) == COLUMNS and COLUMNS[42:] == ["action"] and len(rows) == 6 * 8
     own = {(row["citation_number"], row["claim_text"][:8]): row for row in rows if row["page_title"] == "Span 1"}
     fields = ("verdict", "reason_type", "severity_tier", "ref_name", "section_title")
     assert {key: tuple(row[name] for name in fields) for key, row in own.items()} == {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from citeproof_core.pipeline.ledger import Ledger, fingerprint, group_fingerprint, totals
-from citeproof_core.values import Finding, Verdict
+from citeproof_core.values import Finding, Part, Status, Verdict
 from tests.support.fakes import claim
 
 
@@ -77,3 +77,30 @@ def test_forgetting_a_citation_also_drops_its_groups_finding():
         ledger.add(finding)
     ledger.forget(entry.claims[0])
     assert [finding.claim for finding in ledger.findings()] == [entry.claims[1]]
+
+
+@pytest.mark.parametrize(
+    ("second", "together", "action"),
+    [
+        ("omission", Verdict.SUPPORTED, "none"),
+        ("contradiction", Verdict.SUPPORTED, "look"),
+        ("contradiction", Verdict.PARTIAL, "fix"),
+    ],
+)
+def test_adjacent_citations_have_one_action_between_them(second, together, action):
+    ledger, entry = pair()
+    ledger.add(Finding(entry.claims[0], together))
+    assert ledger.action(entry.claims[0]) is None
+    ledger.add(Finding(entry.claims[1], Verdict.NOT_SUPPORTED, second))
+    ledger.add(joint(entry, together))
+    assert ([ledger.action(each) for each in entry.claims], totals(ledger).actions) == ([action] * 2, {action: 1})
+
+
+def test_the_order_is_by_action_and_not_by_verdict():
+    ledger = Ledger([claim(words, "a") for words in ("Waiting", "Backed", "Unsure", "Failed", "Wrong")])
+    _, backed, unsure, failed, wrong = ledger.claims
+    ledger.add(Finding(backed, Verdict.SUPPORTED, sure=True))
+    ledger.add(Finding(unsure, Verdict.NOT_SUPPORTED, "omission", sure=False))
+    ledger.add(Finding(failed, Verdict.ERROR))
+    ledger.add(Finding(wrong, Verdict.PARTIAL, parts=(Part("Wrong", Status.CONTRADICTED),), sure=True))
+    assert [entry.claims[0].text for entry in ledger.by_urgency()] == ["Wrong", "Unsure", "Backed", "Failed", "Waiting"]

@@ -7,18 +7,18 @@ import pytest
 from citeproof_core.pipeline.ledger import Ledger
 from citeproof_core.reports.talk_page import TalkPageReport
 from citeproof_core.reports.wikitext import escape, external_link, failed_verification
-from citeproof_core.values import Finding, Passage, Source, Verdict
+from citeproof_core.values import Claim, Finding, Passage, Source, Verdict
 from tests.support.fakes import claim
 
 SOURCES = (Source("https://a.example/x", "text"),)
 FINDINGS = [
     Finding(claim("It is old.", label="1", marker="cite_ref-1"), Verdict.SUPPORTED, sources=SOURCES, judge="local"),
     Finding(
-        claim("It is red.", label="2", marker="cite_ref-a|b_2-0", group=1),
+        Claim("It is wide, it is red and it is low.", "it is red", "cite_ref-a|b_2-0", "2", group=1),
         Verdict.NOT_SUPPORTED,
         "contradiction",
         "It is blue.",
-        evidence=(Passage("It is\nblue | green", 0, 1),),
+        evidence=(Passage("Orm is\nred | blue", 0, 1, header="Bridge | Colour"),),
         quoted=True,
         sources=SOURCES,
         together=("2", "3"),
@@ -45,23 +45,25 @@ def test_wikitext_lists_the_failed_citations_and_links_the_revision():
         "revision [[Special:PermanentLink/77|77]]",
         "",
         '{| class="wikitable sortable"',
-        "! # !! verdict !! source !! quote !! comments",
+        "! # !! verdict !! claim !! comments !! quote !! source",
         "|-",
         "| [[Special:PermanentLink/77#cite_ref-a%7Cb_2-0|&#91;2&#93;&#91;3&#93;]] <small>(combined)</small>",
-        "| {{cross}} contradiction",
+        "| {{cross}} fix<br><small>contradiction</small>",
+        "| It is wide, <b>it is red</b> and it is low.",
+        "| It is blue.",
+        "| ''Bridge &#124; Colour / Orm is red &#124; blue''",
         "| [https://a.example/x link]",
-        "| ''It is blue &#124; green''",
-        "| It is blue.<br><small>claim: It is red.</small>",
         "|}",
         "",
-        "'''summary''' not_supported: 1; error: 1; supported: 1; unchecked: 2. failed credit local ~~~~~",
+        "'''summary''' fix: 1; none: 1; unchecked: 1; waiting: 2. failed credit local ~~~~~",
     ]
 
 
-def test_everything_in_plain_text():
+def test_everything_in_plain_text_most_urgent_first():
     blocks = TalkPageReport(ledger(), say, "Orm", everything=True).plain_text().split("\n\n")
-    assert [block.split("\n")[0] for block in blocks[1:4]] == ["[1] supported", "[2][3] contradiction", "[4] error"]
-    assert "quote: It is blue | green" in blocks[2]
+    headlines = ["[2][3] fix · contradiction", "[1] none · supported", "[4] unchecked · error"]
+    assert [block.split("\n")[0] for block in blocks[1:4]] == headlines
+    assert "claim: It is wide, it is red and it is low.\ncovered: it is red\n" in blocks[1]
 
 
 @pytest.mark.parametrize(

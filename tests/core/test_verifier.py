@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from citeproof_core.judges.action import action_of
 from citeproof_core.judges.fallback import FallbackJudge
+from citeproof_core.judges.second_opinion import SecondOpinionJudge
 from citeproof_core.pipeline.ledger import Ledger
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Failure
@@ -110,6 +112,37 @@ async def test_an_omission_gets_a_second_look():
     finding = await Verifier(Library(a=f"{FILLER}{hidden}"), judge).check(claim(OPENED, "a"))
     assert [hidden in shown for shown in judge.shown] == [False, True]
     assert (finding.verdict, finding.tokens_in) == ("supported", 20)
+
+
+async def test_a_missing_part_gets_a_second_look_that_keeps_the_first_ones_evidence():
+    hidden = "Taxpayers footed a bill that the mayor thought modest."
+
+    def paraphrase(claim, shown):
+        yield Part(OPENED, Status.SUPPORTED if OPENED in shown else Status.ABSENT, OPENED)
+        yield Part("It was cheap.", Status.SUPPORTED if hidden in shown else Status.ABSENT, hidden)
+
+    judge, text = Oracle(paraphrase), f"{OPENED} {FILLER[:4000]}. {hidden}"
+    finding = await Verifier(Library(a=text), judge).check(claim(f"{OPENED} It was cheap.", "a"))
+    assert ([hidden in shown for shown in judge.shown], finding.verdict) == ([False, True], "supported")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "action"),
+    [
+        ("supported", "supported", "none"),
+        ("supported", "absent", "look"),
+        ("absent", "supported", "look"),
+        ("absent", "absent", "fix"),
+        ("supported", "fails", "none"),
+    ],
+)
+async def test_where_two_judges_disagree_the_action_is_look(first, second, action):
+    def saying(status):
+        return Oracle(failing("no_model") if status == "fails" else lambda *_: [Part(OPENED, Status(status), OPENED)])
+
+    judge = SecondOpinionJudge(saying(first), saying(second))
+    finding = await Verifier(Library(a=OPENED), judge).check(claim(OPENED, "a"))
+    assert (finding.parts[0].status, action_of(finding), bool(finding.notices)) == (first, action, action == "look")
 
 
 async def test_a_source_in_another_language_is_shown_as_fully_as_possible():

@@ -53,8 +53,8 @@ def test_terminal_markdown_csv_and_html(chat, report):
     terminal, markdown, table, html = (
         run("check", report, "-o", name).stdout for name in ("terminal", "markdown", "csv", "html")
     )
-    assert "✗ [2] Not supported: the source says otherwise  line 3" in terminal
-    assert "### 2. [X] NOT SUPPORTED" in markdown
+    assert terminal.startswith("── Problem ──\n✗ [2] Not supported: the source says otherwise  line 3")
+    assert "## Results: Problem\n\n### 2. [X] NOT SUPPORTED" in markdown
     assert f"- **Quote:** {OPENED}" in markdown
     assert [row["verdict"] for row in csv.DictReader(io.StringIO(table))] == VERDICTS
     assert f'data-verdict="supported">{OPENED}</span>' in html

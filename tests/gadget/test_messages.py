@@ -32,7 +32,7 @@ def test_every_message_is_documented_and_every_cause_has_one():
 
 
 def test_every_message_that_the_code_names_exists():
-    paths = [*GADGET.rglob("*.py"), *GADGET.rglob("*.js"), ROOT / "core/citeproof_core/reports/talk_page.py"]
+    paths = [*GADGET.rglob("*.py"), *GADGET.rglob("*.js"), *ROOT.glob("core/citeproof_core/reports/*.py")]
     named = {
         key for path in paths for key in re.findall(r"""\b(?:say|write)\(["']([\w-]+)["']""", path.read_text("utf-8"))
     }

@@ -12,11 +12,12 @@ async def test_the_list_is_sorted_and_filtered(open_tab):
     tab = await open_tab()
     assert await tab.verify_all() == VERDICTS
     assert tab.announced[-1].startswith("Verification finished.")
-    assert tab.texts(LINES) == ["[2]", "[1]", "[2]", "[3]", "[1]", "[2][1]"]
+    assert tab.texts(LINES) == ["[2]", "[1]", "[2]", "[1]", "[2][1]", "[3]"]
+    assert tab.texts(".citeproof-chip") == ["✗Problem 3", "✓Backed 2", "∅Not checked 1"]
     tab.change(order="article")
     assert tab.texts(LINES) == ["[1]", "[2]", "[2]", "[1]", "[3]", "[2][1]"]
     assert sum(map(int, tab.texts(".citeproof-chip b"))) == 6
-    tab.click(".citeproof-chip:last-child")  # the backed ones
+    tab.click("#citeproof-filter-none")
     assert tab.texts(LINES) == ["[2]", "[2]", "[1]", "[3]"]
 
 
@@ -24,7 +25,7 @@ async def test_the_keys_go_round_the_problems(open_tab):
     tab = await open_tab()
     await tab.verify_all()
     tab.change(order="article")
-    for way, words in ("next", "painted red"), ("next", "It is busy"), ("previous", "painted"), ("previous", "Otters"):
+    for way, words in ("next", "painted red"), ("next", "It is busy"), ("previous", "painted"), ("previous", "Ghosts"):
         tab.tell("step", way)
         await tab.until(lambda words=words: words in "".join(tab.texts(".citeproof-claim")))
     tab.tell("back")

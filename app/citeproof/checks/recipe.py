@@ -1,7 +1,7 @@
 """What a run wants. A front end chooses these values, and `Wiring.verifier` makes the Verifier from them."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from citeproof.config.settings import Settings
 from citeproof.judges.cached import Freshness
@@ -16,6 +16,13 @@ class Retrieval(StrEnum):
     AUTO = "auto"  # by words; across languages by meaning too. Within one, that showed no gain.
     EMBEDDINGS = "embeddings"  # by words and by meaning
     WORDS = "words"
+
+
+class SecondOpinion(Enum):
+    """Whether the embedded judge is asked about a chat model's answers."""
+
+    IF_AT_HAND = auto()  # its model is never downloaded for this
+    NEVER = auto()
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class Recipe:
     retrieval: Retrieval = Retrieval.AUTO
     freshness: Freshness = Freshness.UNSAVED
     fallback: Fallback = Fallback.NEVER
+    second_opinion: SecondOpinion = SecondOpinion.IF_AT_HAND
     pace: Pace = Pace()
 
 

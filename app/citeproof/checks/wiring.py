@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any, Self
 
 from citeproof.checks.lookup import References
 from citeproof.checks.pacing import Paced
-from citeproof.checks.recipe import Recipe, Retrieval
+from citeproof.checks.recipe import Recipe, Retrieval, SecondOpinion
 from citeproof.config.settings import Settings
+from citeproof.judges.at_hand import IfAtHand
 from citeproof.judges.cached import CachedJudge
-from citeproof.judges.choice import Embedded, Hosted
+from citeproof.judges.choice import Embedded, Hosted, embedded
 from citeproof.store.database import Store
 from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.chat_judge import ChatJudge
 from citeproof_core.judges.fallback import Fallback, FallbackJudge
 from citeproof_core.judges.providers.catalogue import Endpoint
 from citeproof_core.judges.providers.chat import Chat
+from citeproof_core.judges.second_opinion import SecondOpinionJudge
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.ports import Judge, Sources, Transport
 from citeproof_core.text.language import differ
@@ -125,12 +127,19 @@ class Wiring:
         """For model calls. A public server puts its spending cap here."""
         return self.http
 
+    @cached_property
+    def second_judge(self) -> Judge | None:
+        """For a second opinion, unless the settings turn that off."""
+        return IfAtHand(self._embedded, embedded(self.settings).model) if self.settings.second_opinion else None
+
     def _make_ports(self, recipe: Recipe) -> tuple[Sources, Judge]:
         chat = self.chat(recipe)
         model = recipe.judge.model if isinstance(recipe.judge, Embedded) else self.settings.local_model
         sources = References(self.sources, self.copies, self.services)
         paced = Paced(sources, ChatJudge(chat) if chat else self._embedded(model), recipe.pace)
         judge: Judge = CachedJudge(paced, recipe.judge, self.cache, recipe.freshness)
+        if chat and recipe.second_opinion is SecondOpinion.IF_AT_HAND and self.second_judge:
+            judge = SecondOpinionJudge(judge, self.second_judge)
         if chat and recipe.fallback is not Fallback.NEVER:
             judge = FallbackJudge(judge, self._embedded(model), recipe.fallback)
         return paced, judge

@@ -68,12 +68,12 @@ def check(
     output: Output = Format.TERMINAL,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(metavar="VERDICT", help="Exit with 1 if a claim has this verdict. It may be repeated."),
+        typer.Option(metavar="OUTCOME", help="Exit with 1 if a claim has this action or verdict. It may be repeated."),
     ] = None,
     rag: options.Rag = None,
     fresh: options.Fresh = False,
     everything: Annotated[
-        bool, typer.Option("--all", help="In wikitext, list every citation, not just failures.")
+        bool, typer.Option("--all", help="In wikitext, list every citation, not just those to fix or look at.")
     ] = False,
     wiki: options.Wiki = "enwiki",
     scope: options.AnyScope = None,
@@ -86,11 +86,11 @@ def check(
     from citeproof.checks.checked import open_input
     from citeproof.checks.inputs import expanded
     from citeproof.checks.recipe import Recipe, for_articles
-    from citeproof.cli.running import Command, raise_for_errors, raise_for_verdicts
+    from citeproof.cli.running import Command, raise_for_errors, raise_for_outcomes
     from citeproof.config.settings import Settings
     from citeproof.judges.choice import configured
 
-    verdicts = options.verdicts(fail_on or [])
+    outcomes = options.outcomes(fail_on or [])
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
     retrieval, freshness = options.retrieval(rag), options.freshness(fresh)
     command = Command(
@@ -103,7 +103,7 @@ def check(
     )
     report = command.run(expanded(sources), settings)
     raise_for_errors(report)
-    raise_for_verdicts(report, verdicts)
+    raise_for_outcomes(report, outcomes)
 
 
 def feedback() -> None:

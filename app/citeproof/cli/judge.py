@@ -33,6 +33,7 @@ def judge(
     from citeproof.config.files import read_text
     from citeproof.config.settings import Settings
     from citeproof.judges.choice import Embedded, configured
+    from citeproof_core.judges.action import action_of
 
     wiring = Wiring(Settings.load(provider=provider, model=model, base_url=base_url))
     choice = configured(wiring.settings)
@@ -52,7 +53,7 @@ def judge(
                 told.add(notice)
                 say(notice)
             fields = ("verdict", "reason", "p_supported", "parts", "evidence", "explanation", "judge", "notices")
-            return {"id": identifier} | {name: getattr(finding, name) for name in fields}
+            return {"id": identifier, "action": action_of(finding)} | {name: getattr(finding, name) for name in fields}
 
         async with wiring:
             if lines and isinstance(choice, Embedded):

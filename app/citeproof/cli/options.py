@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from citeproof_core.ports import Failure
-from citeproof_core.values import Verdict
+from citeproof_core.values import Action, Verdict
 
 if TYPE_CHECKING:
     from citeproof.checks.recipe import Retrieval
@@ -70,8 +70,9 @@ def freshness(fresh: bool) -> "Freshness":
     return Freshness.RENEW if fresh else Freshness.REUSE
 
 
-def verdicts(given: list[str]) -> list[Verdict]:
+def outcomes(given: list[str]) -> list[Action | Verdict]:
+    known: dict[str, Action | Verdict] = {each.value: each for each in Action} | {each.value: each for each in Verdict}
     names = [name.strip().lower().replace("-", "_").replace(" ", "_") for each in given for name in each.split(",")]
-    if unknown := [name for name in names if name not in list(Verdict)]:
-        raise Failure("usage", f"{unknown[0]!r} is not a verdict. Choose from: {', '.join(Verdict)}.")
-    return [Verdict(name) for name in names]
+    if unknown := [name for name in names if name not in known]:
+        raise Failure("usage", f"{unknown[0]!r} is not a verdict or an action. Choose from: {', '.join(known)}.")
+    return [known[name] for name in names]

@@ -16,7 +16,7 @@ from citeproof.reports.check_log import log_quietly
 from citeproof.reports.citations import CitationReport
 from citeproof.reports.formats import write_citations
 from citeproof_core.ports import Failure
-from citeproof_core.values import Verdict
+from citeproof_core.values import Action, Verdict
 from citeproof_proxy.net.fetcher import Fetcher
 
 
@@ -96,13 +96,15 @@ def raise_for_errors(report: CitationReport) -> None:
         raise Failure("errors", f"Citations not checked: {len(errors)}. {errors[0].explanation}")
 
 
-def raise_for_verdicts(report: CitationReport, verdicts: Sequence[Verdict]) -> None:
+def raise_for_outcomes(report: CitationReport, outcomes: Sequence[Action | Verdict]) -> None:
     """Adjacent citations are judged as one; but each source that cannot be read counts."""
-    for document in (checked.document for checked in report.inputs if verdicts):
+    for document in (checked.document for checked in report.inputs if outcomes):
         if document.uncited and not document.citations:
             raise Failure("failed", f"{document.name} has references, but none could be checked.")
     unread = sum(checked.ledger.citation_verdicts()[Verdict.SOURCE_UNAVAILABLE] for checked in report.inputs)
-    counts = {**report.totals.verdicts, Verdict.SOURCE_UNAVAILABLE: unread}
-    for verdict in verdicts:
-        if counts.get(verdict):
-            raise Failure("failed", f"Claims that are {verdict}: {counts[verdict]}.")
+    counts = dict(
+        [*report.totals.actions.items(), *report.totals.verdicts.items(), (Verdict.SOURCE_UNAVAILABLE, unread)]
+    )
+    for outcome in outcomes:
+        if counts.get(outcome):
+            raise Failure("failed", f"Claims that are {outcome}: {counts[outcome]}.")

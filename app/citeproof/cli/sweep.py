@@ -50,7 +50,7 @@ def sweep(
 
     Exit status: 1 for I/O, 2 for usage, 3 if the provider refuses, 4 if it keeps failing, 5 if a post-run check fails.
     """
-    from citeproof.checks.recipe import Pace, Recipe
+    from citeproof.checks.recipe import Pace, Recipe, SecondOpinion
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.judges.choice import configured, embedded
@@ -86,7 +86,7 @@ def sweep(
             )
         settings = Settings.load(provider=provider, model=model, base_url=base_url)
         pace = Pace(concurrency + 4, concurrency, fetch_concurrency, delay_ms / 1000)
-        recipe = Recipe(configured(settings, LIFTWING), pace=pace)
+        recipe = Recipe(configured(settings, LIFTWING), second_opinion=SecondOpinion.NEVER, pace=pace)
         wiring, address = Wiring(settings, obey_robots=True), Address.parse(wiki)
         if titles_file:
             listed = titles.read_titles(titles_file)[:most]

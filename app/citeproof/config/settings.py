@@ -39,6 +39,7 @@ class Settings(BaseSettings):
     base_url: Text = None
     api_key: Text = None
     local_model: Text = None
+    second_opinion: bool = True
     home: Text = None
     contact: Text = None
     allow_hosts: Names = ()
@@ -68,7 +69,9 @@ class Settings(BaseSettings):
         try:
             return cls(**given)
         except ValidationError as error:
-            raise Failure("usage", f"{error.errors()[0]['loc'][0]} must be a whole number.") from None
+            fault = error.errors()[0]
+            wanted = "on or off" if fault["type"] == "bool_parsing" else "a whole number"
+            raise Failure("usage", f"{fault['loc'][0]} must be {wanted}.") from None
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return []  # it holds keys

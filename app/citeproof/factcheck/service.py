@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from citeproof.checks.recipe import Recipe
+from citeproof.checks.recipe import Recipe, SecondOpinion
 from citeproof.checks.wiring import Wiring, compute
 from citeproof.documents.values import Document
 from citeproof.factcheck.authority import Authority
@@ -30,7 +30,9 @@ class FactChecks:
 
     async def checker(self, recipe: Recipe, document: Document = _NO_DOCUMENT) -> Checker:
         """A claim is judged against many pages, so the embedded judge stands in wherever a chat model fails."""
-        verifier = self.wiring.verifier(replace(recipe, fallback=Fallback.ON_ANY_FAILURE))
+        verifier = self.wiring.verifier(
+            replace(recipe, fallback=Fallback.ON_ANY_FAILURE, second_opinion=SecondOpinion.NEVER)
+        )
         original = await compute(
             lambda: Original((block.text for block in document.blocks), document.title, document.url)
         )

@@ -7,10 +7,11 @@ from typing import Any
 from citeproof.factcheck.asking import Asker
 from citeproof.factcheck.search import Found
 from citeproof.factcheck.values import Evidence, Fact, Result, now
-from citeproof.factcheck.weighing import Reading, Weighed, weigh
+from citeproof.factcheck.weighing import AGAINST, Reading, Weighed, weigh
+from citeproof_core.judges.action import action_of
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.ports import Failure
-from citeproof_core.values import Finding
+from citeproof_core.values import Action, Finding
 
 _ORDER = ("contradicts", "corrects", "supports", "related", "failed", "silent")
 _NO_EVIDENCE = "No evidence: the search found nothing, so this answer comes from the model's memory alone."
@@ -94,9 +95,18 @@ class Trail:
             duration_ms=round(1000 * (time.monotonic() - self.started)),
             queries=self.queries,
             judge=judge,
+            action=self._action(weighed),
             tokens_in=sum(each.tokens_in for each in spent),
             tokens_out=sum(each.tokens_out for each in spent),
         )
+
+    def _action(self, weighed: Weighed) -> Action:
+        """Red or green only if the pages agree, and the finding on one that counts is."""
+        if weighed.status == "technical_failure":
+            return Action.UNCHECKED
+        wanted, stances = (Action.NONE, ["supports"]) if weighed.verdict == "Verified" else (Action.FIX, [*AGAINST])
+        actions = {action_of(each.finding) for each in self.readings if each.counts and each.stance in stances}
+        return wanted if weighed.status == "direct" and wanted in actions else Action.LOOK
 
     def _failures(self) -> list[Failure]:
         """Of the searches that gave no hits. A service that the settings forbid is no outage while another answers."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from citeproof.documents.values import Spot
 from citeproof_core.pipeline.verifier import LONGEST_CLAIM
+from citeproof_core.values import Action
 
 FORMAT = 1
 MOST_CLAIMS = 1000  # in one run or request
@@ -105,6 +106,7 @@ class Result(_Value):
     conflicts_with: list[str] = []
     queries: list[str] = []
     judge: str | None = None
+    action: Action | None = None  # 2see's reports have none
     tokens_in: int = 0
     tokens_out: int = 0
 

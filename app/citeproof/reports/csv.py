@@ -9,7 +9,7 @@ from citeproof.reports.rows import COLUMNS, Rows
 from citeproof.reports.table import line
 
 _DOCUMENT_COLUMNS = """document line page citation_ref claim reference source_url verdict reason together confidence
-    explanation source_quote closest_passage notices judge""".split()
+    explanation source_quote closest_passage notices judge text action""".split()
 
 
 def of_citations(report: CitationReport) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from citeproof.documents.values import Spot
 from citeproof.factcheck.values import Evidence, Report, Result
-from citeproof_core.values import Verdict
+from citeproof_core.values import Action
 
 FAILED = "Could not check"
 STANCES = {
@@ -17,19 +17,23 @@ STANCES = {
     "failed": "Not judged",
     "silent": "Does not say",
 }
-# Worst first, each with the verdict whose colour it has.
+# Worst first, each with the action that it calls for if its judge is sure.
 TONES = {
-    "False": Verdict.NOT_SUPPORTED,
-    "Inaccurate": Verdict.PARTIAL,
-    "Unverifiable": Verdict.INCONCLUSIVE,
-    FAILED: Verdict.ERROR,
-    "Verified": Verdict.SUPPORTED,
+    "False": Action.FIX,
+    "Inaccurate": Action.FIX,
+    "Unverifiable": Action.LOOK,
+    FAILED: Action.UNCHECKED,
+    "Verified": Action.NONE,
 }
 
 
 def shown(result: Result) -> str:
     """2see's shape has no verdict for a failure, but no reader is to take one for "Unverifiable"."""
     return FAILED if result.has_failed else result.verdict
+
+
+def tone(result: Result) -> Action:
+    return result.action or TONES[shown(result)]
 
 
 def heading(result: Result) -> str:

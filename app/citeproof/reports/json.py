@@ -11,7 +11,8 @@ from typing import Any
 from citeproof.checks.checked import Checked
 from citeproof.reports.citations import CitationReport
 from citeproof.reports.results import VerificationResult, results_of
-from citeproof_core.values import Finding
+from citeproof_core.pipeline.ledger import Ledger
+from citeproof_core.values import Action, Finding
 
 FORMAT = 1
 
@@ -28,7 +29,7 @@ def of_citations(report: CitationReport) -> dict[str, Any]:
         "article": {"title": revision.title, "revision": revision.id, "permalink": revision.permalink},
         "summary": report.article.ledger.citation_verdicts(),
         "totals": asdict(report.totals),
-        "findings": list(map(_finding, report.findings)),
+        "findings": [_finding(each, report.article.ledger) for each in report.findings],
     }
 
 
@@ -54,7 +55,7 @@ def records(report: CitationReport) -> list[dict[str, Any]]:
 
 def record(result: VerificationResult) -> dict[str, Any]:
     claim, fields = result.claim, result.model_dump(mode="json", exclude={"claim"})
-    place = claim.model_dump(include={"citation_ref", "reference", "line", "page"})
+    place = claim.model_dump(include={"citation_ref", "reference", "line", "page", "text"})
     return {"claim": claim.claim_text, "source_url": claim.citation_url, **fields, **place}
 
 
@@ -75,14 +76,18 @@ def _document(checked: Checked) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def _finding(finding: Finding, ledger: Ledger) -> dict[str, object]:
     """Without the sources' whole texts."""
     claim = finding.claim
     named = ("verdict", "reason", "explanation", "p_supported", "quoted", "judge", "notices", "tokens_in", "tokens_out")
     shown = ("url", "read_url", "title", "published", "cause", "complete", "notices")
     return {
-        **{name: getattr(claim, name) for name in ("marker", "label", "section", "text", "claim", "citation")},
+        **{
+            name: getattr(claim, name)
+            for name in ("marker", "label", "section", "text", "claim", "context", "citation")
+        },
         "together": finding.together,
+        "action": ledger.action(claim) or Action.UNCHECKED,
         **{name: getattr(finding, name) for name in named},
         "parts": [asdict(part) for part in finding.parts],
         "evidence": [asdict(passage) for passage in finding.evidence],

@@ -4,25 +4,30 @@ from typing import Any
 
 from citeproof.factcheck.values import Report
 from citeproof.reports import facts
-from citeproof.reports.citations import CitationReport
+from citeproof.reports.citations import ENGLISH, CitationReport
 from citeproof.reports.json import records
 from citeproof.reports.markdown_escaping import markdown_text
-from citeproof_core.values import Verdict
+from citeproof_core.values import Action, Verdict
 
 _MARKS = dict(zip(Verdict, "+!X?-E", strict=True))
 
 
 def of_citations(report: CitationReport) -> str:
     results, totals = records(report), report.totals
-    counts = [("total_citations", len(results)), ("claims", totals.claims), *totals.verdicts.items()]
+    counts = [(ENGLISH(f"action-{action}"), count) for action, count in totals.actions.items()]
+    counts += [("Claims", totals.claims), ("Total citations", len(results))]
+    counts += [(_name(verdict), count) for verdict, count in totals.verdicts.items()]
     lines = ["# Citation Verification Report", "", "## Summary", ""]
-    lines += [f"- **{_name(name)}:** {count}" for name, count in counts]
+    lines += [f"- **{name}:** {count}" for name, count in counts]
     lines += [f"- {markdown_text(remark)}" for remark in report.remarks()]
-    lines += ["", "## Results"]
-    for number, result in enumerate(results, 1):
-        lines += ["", f"### {number}. [{_MARKS[result['verdict']]}] {_name(result['verdict']).upper()}", ""]
-        fields = _fields(result, result["document"] if len(report.inputs) > 1 else "")
-        lines += [f"- **{name}:** {markdown_text(value)}" for name, value in fields if value]
+    for action in Action:
+        numbered = [(number, result) for number, result in enumerate(results, 1) if result["action"] == action]
+        if numbered:
+            lines += ["", f"## Results: {ENGLISH(f'action-{action}')}"]
+        for number, result in numbered:
+            lines += ["", f"### {number}. [{_MARKS[result['verdict']]}] {_name(result['verdict']).upper()}", ""]
+            fields = _fields(result, result["document"] if len(report.inputs) > 1 else "")
+            lines += [f"- **{name}:** {markdown_text(value)}" for name, value in fields if value]
     return "\n".join(lines) + "\n"
 
 
@@ -41,9 +46,11 @@ def _fields(result: dict[str, Any], document: str) -> list[tuple[str, str | None
     return [
         ("Confidence", f"{result['confidence']:.0%}"),
         ("Claim", result["claim"]),
+        ("Words checked", result["text"] if result["text"] != result["claim"] else None),
         ("Place", ", ".join(filter(None, place))),
         ("Source", result["source_url"] or result["reference"]),
         ("Explanation", result["explanation"]),
+        ("Table headers", next((each["header"] for each in result["evidence"] if each["header"]), None)),
         ("Quote", result["source_quote"]),
         *(("Closest passage", each["text"]) for each in closest),
         ("With its neighbouring citations", result["together"] and _name(result["together"])),

@@ -3,7 +3,8 @@
 from pydantic import BaseModel
 
 from citeproof.checks.checked import Checked
-from citeproof_core.values import Claim, Finding, Part, Passage, Verdict
+from citeproof_core.judges.action import action_of
+from citeproof_core.values import Action, Claim, Finding, Part, Passage, Verdict
 
 _NOTICES = {
     "archive_today": "The link leads to archive.today, which is never fetched.",
@@ -24,6 +25,7 @@ class ClaimCitation(BaseModel):
     reference: str = ""  # the words of its footnote or entry
     line: int | None = None
     page: int | None = None
+    text: str | None = None  # the words of `claim_text` that the citation covers
 
     @property
     def has_url(self) -> bool:
@@ -54,6 +56,7 @@ class VerificationResult(BaseModel):
     judge: str | None = None
     tokens_in: int = 0
     tokens_out: int = 0
+    action: Action = Action.UNCHECKED  # what to do; adjacent citations have one between them
 
 
 def cited(claim: Claim, line: int | None = None, page: int | None = None) -> ClaimCitation:
@@ -65,22 +68,25 @@ def cited(claim: Claim, line: int | None = None, page: int | None = None) -> Cla
         reference=claim.citation,
         line=line,
         page=page,
+        text=claim.text,
     )
 
 
 def results_of(checked: Checked) -> list[VerificationResult]:
     """One for each citation that has a finding."""
-    ledger = checked.ledger
-    return [
-        result_of(
-            finding, cited(each.claim, each.spot.line, each.spot.page), ledger.together(ledger.entry_of(each.claim))
-        )
-        for each in checked.document.citations
-        if (finding := ledger.own(each.claim))
-    ]
+    ledger, results = checked.ledger, []
+    for citation in checked.document.citations:
+        claim, spot = citation.claim, citation.spot
+        if finding := ledger.own(claim):
+            result = result_of(finding, cited(claim, spot.line, spot.page))
+            if together := ledger.together(ledger.entry_of(claim)):
+                result.together = together.verdict
+            result.action = ledger.action(claim) or Action.UNCHECKED
+            results.append(result)
+    return results
 
 
-def result_of(finding: Finding, claim: ClaimCitation, together: Finding | None = None) -> VerificationResult:
+def result_of(finding: Finding, claim: ClaimCitation) -> VerificationResult:
     found = next((source.url for source in finding.sources if source.url), None)
     return VerificationResult(
         claim=claim.model_copy(update={"citation_url": claim.citation_url or found}),
@@ -89,13 +95,13 @@ def result_of(finding: Finding, claim: ClaimCitation, together: Finding | None =
         explanation=explanation_of(finding),
         source_quote=max((each.text for each in finding.evidence), key=len) if finding.quoted else None,
         reason=finding.reason,
-        together=together.verdict if together else None,
         parts=list(finding.parts),
         evidence=list(finding.evidence),
         notices=notices_of(finding),
         judge=finding.judge,
         tokens_in=finding.tokens_in,
         tokens_out=finding.tokens_out,
+        action=action_of(finding),
     )
 
 

@@ -1,4 +1,4 @@
-"""A finding as a row of the findings CSV. Format 1 is Source Verifier's 42 columns; its header identifies it."""
+"""A finding as a row of the findings CSV. Its header tells its format."""
 
 import hashlib
 import json
@@ -10,14 +10,15 @@ from citeproof_core.causes import cause_named
 from citeproof_core.judges.prompt import PROMPT_VERSION
 from citeproof_core.judges.providers.catalogue import LOCAL
 from citeproof_core.pipeline.ledger import Entry, Ledger
-from citeproof_core.values import Claim, Finding
+from citeproof_core.values import Action, Claim, Finding
 
-COLUMNS = """page_title page_id revision_id permalink citation_number ref_name is_collective group_id claim_text
+FORMAT_1 = """page_title page_id revision_id permalink citation_number ref_name is_collective group_id claim_text
     source_url verdict support_score reason_type rationale source_quote quote_status fetch_status fetch_error
     source_truncated provider model prompt_version tokens_in tokens_out published is_blp section_title severity_tier
     severity_subclaims severity_error severity_prompt_version check_kind in_lead lead_demoted body_section
     redirected_from uncited_confidence knowledge_check knowledge_confidence knowledge_comment knowledge_prompt_version
-    check_id""".split()
+    check_id""".split()  # Source Verifier's
+COLUMNS = [*FORMAT_1, "action"]  # format 2
 Row = dict[str, str]
 
 
@@ -82,6 +83,7 @@ class Rows:
             "in_lead": not claim.section,
             "redirected_from": revision.redirected_from,
             "check_id": self.check_id(claim, is_collective=bool(finding.together)),
+            "action": self._ledger.action(claim) or Action.UNCHECKED,
         }
         return {column: _cell(values.get(column)) for column in COLUMNS}
 

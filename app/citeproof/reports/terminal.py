@@ -1,29 +1,28 @@
 """Reports for a terminal."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from rich.text import Text
 
+from citeproof.checks.checked import Checked
 from citeproof.factcheck.values import Report
 from citeproof.reports import facts
 from citeproof.reports.citations import ENGLISH, CitationReport
 from citeproof.reports.results import explanation_of, notices_of
-from citeproof_core.reports.talk_page import SIGNS, counted, labels_of, verdict_name
+from citeproof_core.pipeline.ledger import Entry
+from citeproof_core.reports.wording import SIGNS, counted, labels_of, verdict_name, with_header
 from citeproof_core.text.plain import one_line
-from citeproof_core.values import Finding, Verdict
+from citeproof_core.values import Action, Claim, Finding
 
-_COLOURS = {Verdict.SUPPORTED: "green", Verdict.PARTIAL: "yellow", Verdict.NOT_SUPPORTED: "red"}
+_COLOURS: dict[Action | None, str] = {Action.FIX: "red", Action.LOOK: "yellow", Action.NONE: "green"}
 
 
 def of_citations(report: CitationReport) -> Iterator[Text]:
     for checked in report.inputs:
         if len(report.inputs) > 1:
             yield Text(one_line(checked.document.name), "bold underline")
-        for finding in checked.ledger.findings():
-            labels = f"{labels_of(finding)} together" if finding.together else labels_of(finding)
-            title = f"{SIGNS[finding.verdict]} {labels} {verdict_name(finding, ENGLISH)}"
-            place = str(checked.citation_at[finding.claim.marker].spot)
-            yield from _block(title, _COLOURS.get(finding.verdict, ""), place, _fields(finding), indent=9)
+        yield from _by_action(checked)
     if report.totals.claims > 1:
         yield Text(counted(report.totals, ENGLISH), "bold")
     yield from (Text(one_line(remark), "dim") for remark in report.remarks())
@@ -32,10 +31,36 @@ def of_citations(report: CitationReport) -> Iterator[Text]:
 def of_facts(report: Report) -> Iterator[Text]:
     for result in report.results:
         place = ", ".join(filter(None, [result.claim_id, result.type, facts.place(result)]))
-        colour = _COLOURS.get(facts.TONES[facts.shown(result)], "")
+        colour = _COLOURS.get(facts.tone(result), "")
         yield from _block(facts.heading(result), colour, place, facts.fields(result), indent=10)
     yield Text(facts.summary(report), "bold")
     yield from (Text(one_line(notice), "dim") for notice in report.notices)
+
+
+def _by_action(checked: Checked) -> Iterator[Text]:
+    ledger = checked.ledger
+    for action, entries in groupby(ledger.by_urgency(), lambda entry: ledger.action(entry.claims[0])):
+        if action:
+            yield Text(f"── {ENGLISH(f'action-{action}')} ──", f"bold {_COLOURS.get(action, '')}")
+        for entry in entries:
+            yield from _entry(checked, entry, action)
+
+
+def _entry(checked: Checked, entry: Entry, action: Action | None) -> Iterator[Text]:
+    """The finding that stands for it; and for a group, its other findings."""
+    standing = checked.ledger.standing(entry)
+    if standing and action:
+        place = str(checked.citation_at[standing.claim.marker].spot)
+        fields = [*_claim(standing.claim), *_fields(standing)]
+        yield from _block(f"{SIGNS[action]} {_title(standing)}", _COLOURS.get(action, ""), place, fields, indent=9)
+    for finding in checked.ledger.findings([entry]):
+        if finding is not standing:
+            yield from _block(f"  {_title(finding)}", "dim", "", _fields(finding), indent=9)
+
+
+def _title(finding: Finding) -> str:
+    labels = f"{labels_of(finding)} together" if finding.together else labels_of(finding)
+    return f"{labels} {verdict_name(finding, ENGLISH)}"
 
 
 def _block(
@@ -46,12 +71,17 @@ def _block(
     yield Text()
 
 
+def _claim(claim: Claim) -> Iterator[tuple[str, str | None]]:
+    yield "Claim", claim.claim
+    if claim.text != claim.claim:
+        yield "Covers", claim.text
+
+
 def _fields(finding: Finding) -> Iterator[tuple[str, str | None]]:
-    yield "Claim", finding.claim.claim
     yield "Why", explanation_of(finding)
     if not finding.claim.urls:
         yield "Cites", finding.claim.citation
-    yield from (("Quote" if finding.quoted else "Closest", each.text) for each in finding.evidence[:3])
+    yield from (("Quote" if finding.quoted else "Closest", with_header(each)) for each in finding.evidence[:3])
     yield from (("Source", each.read_url or each.url) for each in finding.sources)
     yield from (("Note", notice) for notice in notices_of(finding))
     yield "Judge", finding.judge

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from citeproof.reports.rows import COLUMNS
+from citeproof.reports.rows import FORMAT_1
 from citeproof.reports.table import Table
 from citeproof.sweep.tally import Tally
 
@@ -50,7 +50,7 @@ def _suspects(tally: Tally, name: str, title: str, kind: str, total: int, limits
 
 
 def _shape(table: Table, tally: Tally, titles: Sequence[str] | None) -> Iterator[Check]:
-    rows, missing = tally.counts["rows"], [name for name in COLUMNS if name not in table.columns]
+    rows, missing = tally.counts["rows"], [name for name in FORMAT_1 if name not in table.columns]
     grave = [f"record {number} has the wrong number of fields" for number in table.malformed[:20]]
     if duplicates := tally.counts["suspect:duplicate"]:
         grave.append(f"{duplicates} duplicate rows")

@@ -6,12 +6,12 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from citeproof.config.files import explained
-from citeproof.reports.rows import COLUMNS, Row
+from citeproof.config.files import explained, writing
+from citeproof.reports.rows import COLUMNS, FORMAT_1, Row
 from citeproof.reports.table import Table, line
 from citeproof_core.ports import Failure
 
-_HEADER = line(COLUMNS).encode()
+_HEADER, _HEADER_1 = line(COLUMNS).encode(), line(FORMAT_1).encode()
 
 
 class Journal:
@@ -57,7 +57,8 @@ class Journal:
     def _recover(self) -> None:
         """Cut off a record that a kill left unfinished. One ends at a line end that is outside quotes."""
         with self.path.open("rb") as file:
-            if not _HEADER.startswith(file.readline()):
+            header = file.readline()
+            if header != _HEADER_1 and not _HEADER.startswith(header):
                 raise Failure("bad_input", f"{self.path} cannot be resumed: it is not as a sweep wrote it.")
             file.seek(0)
             whole = length = quotes = 0
@@ -65,7 +66,18 @@ class Journal:
                 length, quotes = length + len(piece), quotes + piece.count(b'"')
                 whole = length if piece.endswith(b"\n") and quotes % 2 == 0 else whole
         os.truncate(self.path, whole)
+        if header == _HEADER_1:
+            self._add_actions()
         for _, row in Table(self.path) if whole else ():
             if row["revision_id"].isdigit():
                 self.pinned |= dict.fromkeys((row["page_title"], row["redirected_from"]), int(row["revision_id"]))
                 self.written.setdefault(int(row["revision_id"]), set()).add(row["check_id"])
+
+    def _add_actions(self) -> None:
+        """Brings format 1 up to date. Its rows get an empty action, since how sure their judge was is not known."""
+        table = Table(self.path)
+        with writing(self.path) as file:
+            file.write(line(COLUMNS))
+            file.writelines(line([*row.values(), ""]) for _, row in table)
+            if table.malformed:  # it would be lost
+                raise Failure("bad_input", f"{self.path}, record {table.malformed[0]}, has the wrong number of fields.")

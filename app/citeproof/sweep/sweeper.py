@@ -72,7 +72,12 @@ class Sweep:
         due = [entry for entry in ledger.entries if not rows.check_ids(entry) <= written]
         async with aclosing(self._wiring.verifier(self._recipe).fill(ledger, due)) as findings:
             async for finding in findings:
-                self._record(finding, rows.row(finding), written)
+                if finding.needs_setup:
+                    raise Failure(finding.reason or "", finding.explanation)
+                entry = ledger.entry_of(finding.claim)
+                if finding.together or not entry.is_group:  # a group's rows wait for the action that they share
+                    for each in ledger.findings([entry]):
+                        self._record(each, rows.row(each), written)
 
     async def _pin(self, title: str) -> Revision:
         revision = await self._wiki.pin(title)
@@ -83,8 +88,6 @@ class Sweep:
         return revision
 
     def _record(self, finding: Finding, row: Row | None, written: set[str]) -> None:
-        if finding.needs_setup:
-            raise Failure(finding.reason or "", finding.explanation)
         rows = [row] if row and row["check_id"] not in written else []
         if finding.verdict is Verdict.ERROR and cause_named(finding.reason).retry is Retry.SOON:
             self._held += rows

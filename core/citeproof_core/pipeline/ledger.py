@@ -9,9 +9,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from citeproof_core.values import Claim, Finding, Verdict, Work
+from citeproof_core.judges.action import action_of
+from citeproof_core.values import Action, Claim, Finding, Verdict, Work
 
-WORST_FIRST = (
+_WORST_FIRST = (
     Verdict.NOT_SUPPORTED,
     Verdict.PARTIAL,
     Verdict.INCONCLUSIVE,
@@ -49,6 +50,7 @@ class Totals:
 
     claims: int
     checked: int
+    actions: Mapping[Action, int]  # those that occur, most urgent first
     verdicts: Mapping[Verdict, int]  # those that occur, worst first
 
     @property
@@ -92,6 +94,26 @@ class Ledger:
         contradictions = (each for each in self.singles(entry) if each.reason == "contradiction")
         return next(contradictions, self.together(entry))
 
+    def action(self, claim: Claim) -> Action | None:
+        """Adjacent citations have one between them. If one source backs what another contradicts, it is `look`."""
+        entry = self.entry_of(claim)
+        standing, together = self.standing(entry), self.together(entry)
+        if standing is None:
+            return None
+        is_disputed = together is not None and together is not standing and together.verdict is Verdict.SUPPORTED
+        return Action.LOOK if is_disputed else action_of(standing)
+
+    def by_urgency(self) -> list[Entry]:
+        """By action, then verdict, then reading order. Those without a finding come last."""
+
+        def rank(entry: Entry) -> tuple[int, int]:
+            action, standing = self.action(entry.claims[0]), self.standing(entry)
+            if not (action and standing):
+                return len(Action), 0
+            return list(Action).index(action), _WORST_FIRST.index(standing.verdict)
+
+        return sorted(self.entries, key=rank)
+
     def singles(self, entry: Entry) -> list[Finding]:
         return [finding for claim in entry.claims if (finding := self.own(claim))]
 
@@ -102,8 +124,10 @@ class Ledger:
             if together := self.together(entry):
                 yield together
 
-    def standings(self) -> list[Finding]:
-        return [finding for entry in self.entries if (finding := self.standing(entry))]
+    def standings(self, entries: Iterable[Entry] | None = None) -> list[Finding]:
+        return [
+            finding for entry in (self.entries if entries is None else entries) if (finding := self.standing(entry))
+        ]
 
     def citation_verdicts(self) -> Counter[Verdict]:
         """Of each citation alone, as the JSON reports' `summary` has them."""
@@ -138,9 +162,14 @@ class Ledger:
 
 
 def totals(*ledgers: Ledger) -> Totals:
-    counts = Counter(finding.verdict for ledger in ledgers for finding in ledger.standings())
-    verdicts = {verdict: counts[verdict] for verdict in WORST_FIRST if counts[verdict]}
-    return Totals(sum(len(ledger.entries) for ledger in ledgers), counts.total(), verdicts)
+    verdicts = Counter(finding.verdict for ledger in ledgers for finding in ledger.standings())
+    actions = Counter(ledger.action(entry.claims[0]) for ledger in ledgers for entry in ledger.entries)
+    return Totals(
+        claims=actions.total(),
+        checked=verdicts.total(),
+        actions={action: actions[action] for action in Action if actions[action]},
+        verdicts={verdict: verdicts[verdict] for verdict in _WORST_FIRST if verdicts[verdict]},
+    )
 
 
 def key_of(finding: Finding) -> str:

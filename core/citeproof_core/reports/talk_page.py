@@ -1,41 +1,27 @@
 """An article's report for a talk page, in wikitext or plain text."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from citeproof_core.pipeline.ledger import WORST_FIRST, Ledger, Totals, totals
+from citeproof_core.evidence.telling import most_telling
+from citeproof_core.pipeline.ledger import Ledger, totals
+from citeproof_core.reports.marking import around
 from citeproof_core.reports.wikitext import escape, external_link, internal_link
+from citeproof_core.reports.wording import (
+    SIGNS,
+    Say,
+    comment_on,
+    counted,
+    headline,
+    labels_of,
+    verdict_name,
+    with_header,
+)
 from citeproof_core.text.plain import one_line, shortened
-from citeproof_core.values import Finding, Verdict
+from citeproof_core.values import Action, Claim, Finding
 
-FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
-SIGNS = dict(zip(WORST_FIRST, "✗◐?∅!✓", strict=True))
-_TEMPLATES = {Verdict.SUPPORTED: "{{tick}}", Verdict.PARTIAL: "{{bang}}", Verdict.NOT_SUPPORTED: "{{cross}}"}
+_TEMPLATES = {Action.FIX: "{{cross}}", Action.LOOK: "{{bang}}", Action.NONE: "{{tick}}", Action.UNCHECKED: "{{hmmm}}"}
+_COLUMNS = ("report-verdict", "heading-claim", "report-comments", "report-quote", "report-source")
 _LONGEST_TEXT = 400
-Say = Callable[..., str]  # a message's key and its parameters
-
-
-def verdict_name(finding: Finding, say: Say) -> str:
-    return say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
-
-
-def comment_on(finding: Finding, say: Say) -> str:
-    """The judge's own words, or else ours in the reader's language."""
-    if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
-        return say(f"cause-{finding.reason}") or finding.explanation
-    return say(f"reason-{finding.reason}") or finding.explanation
-
-
-def labels_of(finding: Finding) -> str:
-    return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
-
-
-def counted(figures: Totals, say: Say) -> str:
-    """Each verdict that occurs, with its count."""
-    counts = [f"{say(f'verdict-{verdict}')}: {count}" for verdict, count in figures.verdicts.items()]
-    if figures.waiting:
-        counts.append(f"{say('unchecked')}: {figures.waiting}")
-    return "; ".join(counts)
 
 
 @dataclass(frozen=True)
@@ -45,7 +31,7 @@ class TalkPageReport:
     title: str
     revision: int | None = None
     permalink: str | None = None
-    everything: bool = False  # or only the failed citations
+    everything: bool = False  # or only what is to be fixed or looked at
     templates: bool = False  # whether the wiki has English Wikipedia's {{tick}} and its kin
 
     def wikitext(self) -> str:
@@ -54,51 +40,55 @@ class TalkPageReport:
         if self.revision:
             link = internal_link(f"Special:PermanentLink/{self.revision}", None, str(self.revision))
             lines += [f"{escape(say('report-revision'))} {link}", ""]
-        if self._listed():
-            columns = [escape(say(f"report-{name}")) for name in ("verdict", "source", "quote", "comments")]
-            lines += ['{| class="wikitable sortable"', f"! # !! {' !! '.join(columns)}"]
-            for finding in self._listed():
-                lines += ["|-", *(f"| {cell or '—'}" for cell in self._cells(finding))]
+        if listed := self._listed():
+            lines += ['{| class="wikitable sortable"', f"! # !! {' !! '.join(escape(say(key)) for key in _COLUMNS)}"]
+            for finding, action in listed:
+                lines += ["|-", *(f"| {cell or '—'}" for cell in self._cells(finding, action))]
             lines += ["|}", ""]
         return "\n".join([*lines, f"'''{escape(say('report-summary'))}''' {escape(self._summary())} ~~~~~"])
 
     def plain_text(self) -> str:
         say = self.say
         blocks = [[f"{say('report-title')}: {self.title}", say("report-caution")]]
-        blocks[0] += [f"{say('report-revision')} {self.permalink}"] if self.permalink else []
-        for finding in self._listed():
+        if self.permalink:
+            blocks[0].append(f"{say('report-revision')} {self.permalink}")
+        for finding, action in self._listed():
+            claim = finding.claim
             fields = {
-                "heading-claim": finding.claim.claim,
-                "report-source": " ".join(_addresses(finding)),
-                "report-quote" if finding.quoted else "heading-closest": _quote(finding),
+                "heading-claim": claim.claim,
+                "heading-covered": claim.text if claim.text != claim.claim else "",
                 "report-comments": self._comments(finding),
+                "report-quote" if finding.quoted else "heading-closest": _quote(finding),
+                "report-source": " ".join(_addresses(finding)),
             }
             lines = [f"{say(key)}: {value}" for key, value in fields.items() if value]
-            blocks.append([f"{labels_of(finding)} {verdict_name(finding, say)}", *lines])
+            blocks.append([f"{labels_of(finding)} {headline(finding, action, say)}", *lines])
         blocks.append([f"{say('report-summary')} {self._summary()}"])
         return "\n\n".join("\n".join(map(one_line, block)) for block in blocks)
 
-    def _listed(self) -> list[Finding]:
-        return [finding for finding in self.ledger.standings() if self.everything or finding.verdict in FAILED]
+    def _listed(self) -> list[tuple[Finding, Action]]:
+        wanted = list(Action) if self.everything else [Action.FIX, Action.LOOK]
+        standings = self.ledger.standings(self.ledger.by_urgency())
+        return [(each, action) for each in standings if (action := self.ledger.action(each.claim)) and action in wanted]
 
-    def _cells(self, finding: Finding) -> list[str]:
+    def _cells(self, finding: Finding, action: Action) -> list[str]:
         say, labels = self.say, labels_of(finding)
         page = f"Special:PermanentLink/{self.revision}"
         number = internal_link(page, finding.claim.marker, labels) if self.revision else escape(labels)
-        sign = _TEMPLATES.get(finding.verdict, "{{hmmm}}") if self.templates else SIGNS[finding.verdict]
+        sign = _TEMPLATES[action] if self.templates else SIGNS[action]
         urls = _addresses(finding)
         names = [f"{say('report-link')} {at + 1}" for at in range(len(urls))] if len(urls) > 1 else [say("report-link")]
-        quote = f"''{escape(_quote(finding))}''" if finding.evidence else ""
-        closest = f"<small>{escape(say('heading-closest'))}:</small> " if quote and not finding.quoted else ""
-        claim = (
-            f"<small>{escape(say('heading-claim'))}: {escape(shortened(finding.claim.claim, _LONGEST_TEXT))}</small>"
-        )
+        if quote := escape(_quote(finding)):
+            quote = (
+                f"''{quote}''" if finding.quoted else f"<small>{escape(say('heading-closest'))}:</small> ''{quote}''"
+            )
         return [
             f"{number} <small>({escape(say('report-combined'))})</small>" if finding.together else number,
-            f"{sign} {escape(verdict_name(finding, say))}",
+            f"{sign} {escape(say(f'action-{action}'))}<br><small>{escape(verdict_name(finding, say))}</small>",
+            _sentence(finding.claim),
+            escape(self._comments(finding)),
+            quote,
             " ".join(map(external_link, urls, names)),
-            closest + quote,
-            f"{escape(self._comments(finding))}<br>{claim}",
         ]
 
     def _comments(self, finding: Finding) -> str:
@@ -115,9 +105,19 @@ class TalkPageReport:
         return " ".join([*sentences, self.say("report-credit", ", ".join(judges) or "—")])
 
 
+def _sentence(claim: Claim) -> str:
+    """With the covered words in bold, unless they are all of it."""
+    before, words, after = around(claim, _LONGEST_TEXT)
+    if not (before or after):
+        return escape(words)
+    gap_before, gap_after = (" " if edge.isspace() else "" for edge in (before[-1:], after[:1]))
+    return f"{escape(before)}{gap_before}<b>{escape(words)}</b>{gap_after}{escape(after)}"
+
+
 def _addresses(finding: Finding) -> list[str]:
     return list(dict.fromkeys(url for source in finding.sources if (url := source.read_url or source.url)))
 
 
 def _quote(finding: Finding) -> str:
-    return " … ".join(shortened(each.text, _LONGEST_TEXT) for each in finding.evidence[: 3 if finding.quoted else 1])
+    passage = most_telling(finding)
+    return shortened(with_header(passage), _LONGEST_TEXT) if passage else ""

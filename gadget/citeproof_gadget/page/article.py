@@ -69,14 +69,17 @@ class Article:
                 return number if number.isdigit() else None
         return "0" if links.length else None
 
-    def mark(self, marker_id: str, verdict: str, name: str, is_covered: bool) -> None:
+    def mark(self, marker_id: str, verdict: str, action: str, name: str) -> None:
         marker = window.document.getElementById(marker_id)
-        if marker and verdict:
-            marker.setAttribute("data-citeproof", verdict)
-            marker.setAttribute("data-citeproof-name", name)
-            marker.toggleAttribute("data-citeproof-covered", is_covered)
-        elif marker:
-            marker.removeAttribute("data-citeproof")
+        for attribute, value in (
+            ("data-citeproof", verdict),
+            ("data-citeproof-action", action),
+            ("data-citeproof-name", name),
+        ):
+            if marker and value:
+                marker.setAttribute(attribute, value)
+            elif marker:
+                marker.removeAttribute(attribute)
 
     def highlight(self, marker_id: str, text: str) -> None:
         """Paint the claim's words, without changing the article's elements."""

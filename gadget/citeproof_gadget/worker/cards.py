@@ -9,7 +9,7 @@ from datetime import date
 
 from citeproof_core.pipeline.ledger import Entry, Ledger, fingerprint, group_fingerprint
 from citeproof_core.text import serial
-from citeproof_core.values import Claim, Finding, Leads, Passage
+from citeproof_core.values import Action, Claim, Finding, Leads, Passage
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
 _NO_CLAIM = Claim("", "")
@@ -37,6 +37,10 @@ class Card:
     @property
     def finding(self) -> Finding | None:
         return self.ledger.together(self.group) if self.group else self.ledger.own(self.claim)
+
+    @property
+    def action(self) -> Action | None:
+        return self.ledger.action(self.claim) if self.finding else None
 
     @property
     def is_settled(self) -> bool:

@@ -18,6 +18,7 @@ from citeproof_core.judges.providers.catalogue import (
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.judges.providers.errors import read_error
 from citeproof_core.judges.reply import is_shallow
+from citeproof_core.judges.second_opinion import SecondOpinionJudge
 from citeproof_core.ports import Failure, Judge, Request, Response
 from citeproof_core.text import serial
 from citeproof_core.values import Claim, Excerpt, Judgement, Source, Work
@@ -54,7 +55,7 @@ class Proxy:
         if name == LOCAL:
             return _Embedded(self)
         if key and PROVIDERS[name].direct:
-            return ChatJudge(Chat(endpoint(PROVIDERS[name], model, None, key), self._browser))
+            return self._chat_judge(Chat(endpoint(PROVIDERS[name], model, None, key), self._browser))
         if key and preferences.relayed.get(name) != self.address:
             raise Failure("needs_consent", "The key has not been cleared to pass through this proxy.")
         if not key:
@@ -67,8 +68,11 @@ class Proxy:
                 raise Failure("no_key", f"{PROVIDERS[name].name} needs a key.")
         provider = find_provider(name)
         target = endpoint(provider, model, provider.base_url, key)
-        chat = ChatJudge(Chat(target, _Relay(self, target)))
+        chat = self._chat_judge(Chat(target, _Relay(self, target)))
         return FallbackJudge(chat, _Embedded(self)) if name == "liftwing" else chat
+
+    def _chat_judge(self, chat: Chat) -> Judge:
+        return SecondOpinionJudge(ChatJudge(chat), _Embedded(self, "/gadget/opinion"))
 
 
 class _Relay:
@@ -84,11 +88,11 @@ class _Relay:
 class _Embedded:
     budget = capacity = LOCAL_CAPACITY
 
-    def __init__(self, proxy: Proxy) -> None:
-        self._proxy = proxy
+    def __init__(self, proxy: Proxy, path: str = "/gadget/judge") -> None:
+        self._proxy, self._path = proxy, path
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        answer = await self._proxy.call("/gadget/judge", {"claim": claim, "evidence": evidence})
+        answer = await self._proxy.call(self._path, {"claim": claim, "evidence": evidence})
         return serial.from_json(Judgement, answer)
 
 

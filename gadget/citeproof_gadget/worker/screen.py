@@ -7,8 +7,7 @@ from typing import Any
 
 from citeproof_core.pipeline.ledger import Entry, totals
 from citeproof_core.ports import Failure
-from citeproof_core.reports.talk_page import comment_on, counted, labels_of, verdict_name
-from citeproof_core.values import Verdict
+from citeproof_core.reports.wording import comment_on, counted, headline, labels_of
 from citeproof_gadget.worker.browser import Browser
 from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.checking import Checks
@@ -53,13 +52,11 @@ class Screen:
         self.browser.send(type="view", html=draw(self.state, self.checks), marks=marks)
 
     def _mark(self, marker: str | None) -> list[object]:
-        """A marker's id, its verdict in code and in words, and whether its neighbours make up for it."""
+        """A marker's id, its verdict, its action, and both in words."""
         card = self.state.cards.of_marker[marker]
-        whole, own = card.ledger.standing(card.entry), card.finding
-        if own is None:
-            return [marker, "", "", False]
-        is_covered = bool(whole and whole.verdict is Verdict.SUPPORTED and own.verdict is not Verdict.SUPPORTED)
-        return [marker, own.verdict, verdict_name(own, self.state.say), is_covered]
+        if card.finding is None:
+            return [marker, "", "", ""]
+        return [marker, card.finding.verdict, card.action or "", headline(card.finding, card.action, self.state.say)]
 
     def copy(self, text: str) -> None:
         self.state.copied = text
@@ -105,7 +102,7 @@ class Screen:
         else:
             self.unmarked.add(card.entry)
         if card and card is state.card and finding and not card.waiting:
-            self.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+            self.announce(f"{labels_of(finding)} {headline(finding, card.action, state.say)}")
         if not checks.run or card is state.card:
             self.draw()
         elif self._redraw is None:

@@ -10,10 +10,11 @@ from typing import Any
 from citeproof_core.article.claims import extract_claims
 from citeproof_core.ports import Failure
 from citeproof_core.reports.messages import Messages
-from citeproof_core.reports.talk_page import TalkPageReport, labels_of, verdict_name
+from citeproof_core.reports.talk_page import TalkPageReport
+from citeproof_core.reports.wording import headline, labels_of
 from citeproof_core.text import serial
 from citeproof_core.text.links import proxy_address
-from citeproof_core.values import Verdict
+from citeproof_core.values import Action
 from citeproof_gadget.worker.browser import Article, Browser
 from citeproof_gadget.worker.card_actions import CardActions
 from citeproof_gadget.worker.cards import Cards
@@ -93,7 +94,7 @@ class Sidebar:
             return
         self._screen.check_current()
         if finding := state.card.finding:
-            self._screen.announce(f"{labels_of(finding)} {verdict_name(finding, state.say)}")
+            self._screen.announce(f"{labels_of(finding)} {headline(finding, state.card.action, state.say)}")
         # After the card is drawn.
         highlight = partial(self._browser.send, type="highlight", marker=marker, text=state.card.claim.text)
         asyncio.get_running_loop().call_soon(highlight)
@@ -133,8 +134,8 @@ class Sidebar:
     def on_stop(self, *_: Any) -> None:
         self._screen.checks.stop_all()
 
-    def on_filter(self, verdict: str, _: Any) -> None:
-        self._state.hidden ^= {Verdict(verdict)}
+    def on_filter(self, action: str, _: Any) -> None:
+        self._state.hidden ^= {Action(action)}
 
     def on_options(self, _: Any, fields: dict[str, Any]) -> None:
         self._state.worst_first, self._state.report_all = fields["order"] == "worst", fields["report_all"]

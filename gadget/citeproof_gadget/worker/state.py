@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from citeproof_core.pipeline.ledger import WORST_FIRST
 from citeproof_core.reports.messages import Messages
-from citeproof_core.values import Finding, Passage, Verdict
+from citeproof_core.values import Action, Finding, Passage
 from citeproof_gadget.worker.browser import Article
 from citeproof_gadget.worker.cards import Card, Cards
 from citeproof_gadget.worker.preferences import Preferences
@@ -23,7 +22,7 @@ class State:
     card: Card | None = None  # with neither this nor a draft, the list is shown
     draft: Preferences | None = None  # the settings being edited
     section: str | None = None  # the card's, as the wiki numbers it
-    hidden: set[Verdict] = field(default_factory=set)
+    hidden: set[Action] = field(default_factory=set)
     worst_first: bool = True
     shown: int = PAGE_LENGTH
     report_all: bool = False
@@ -40,8 +39,10 @@ class State:
 
     def listed(self) -> list[Finding]:
         """What stands for each entry, in the list's order, without those that are filtered out."""
-        findings = [finding for finding in self.cards.ledger.standings() if finding.verdict not in self.hidden]
-        return sorted(findings, key=lambda each: WORST_FIRST.index(each.verdict)) if self.worst_first else findings
+        ledger = self.cards.ledger
+        findings = ledger.standings(ledger.by_urgency() if self.worst_first else ledger.entries)
+        return [finding for finding in findings if ledger.action(finding.claim) not in self.hidden]
 
     def problems(self) -> list[Finding]:
-        return [finding for finding in self.listed() if finding.verdict is not Verdict.SUPPORTED]
+        """What is to be fixed or looked at."""
+        return [each for each in self.listed() if self.cards.ledger.action(each.claim) in (Action.FIX, Action.LOOK)]

@@ -1,6 +1,6 @@
 """A card for each claim of a run, with the run's counts."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from citeproof.checks.checked import Checked
@@ -11,10 +11,11 @@ from citeproof.reports.citations import ENGLISH, CitationReport
 from citeproof.reports.html.sheet import Card
 from citeproof.reports.html.templates import macro
 from citeproof.reports.results import explanation_of, notices_of
-from citeproof_core.pipeline.ledger import WORST_FIRST, Entry, key_of
-from citeproof_core.reports.talk_page import verdict_name
+from citeproof_core.pipeline.ledger import Entry, key_of
+from citeproof_core.reports.marking import marked
+from citeproof_core.reports.wording import headline, verdict_name, where_to_look
 from citeproof_core.text.plain import shortened
-from citeproof_core.values import Finding, Status
+from citeproof_core.values import Action
 
 _LONGEST_LABEL = 32
 
@@ -35,6 +36,7 @@ class Cards:
     chips: Sequence[Chip]
     claims: int
     remarks: Sequence[str]
+    order: Sequence[str] = ()  # the keys of all the cards, where results change it
 
     @property
     def all(self) -> list[Card]:
@@ -52,14 +54,15 @@ def citation_cards(report: CitationReport, changed: Collection[str] | None = Non
     by_document = [
         [
             _citation_card(checked, entry, f"{at}-" if len(report.inputs) > 1 else "")
-            for entry in checked.ledger.entries
+            for entry in checked.ledger.by_urgency()
             if changed is None or any(key_of(each) in changed for each in checked.ledger.findings([entry]))
         ]
         for at, checked in enumerate(report.inputs)
     ]
     totals = report.totals
-    chips = [Chip(each, ENGLISH(f"verdict-{each}"), each, totals.verdicts.get(each, 0)) for each in WORST_FIRST]
-    return Cards(by_document, chips, totals.claims, list(report.remarks()))
+    chips = [Chip(each, ENGLISH(f"action-{each}"), each, totals.actions.get(each, 0)) for each in Action]
+    order = [entry.claims[0].marker or "" for checked in report.inputs for entry in checked.ledger.by_urgency()]
+    return Cards(by_document, chips, totals.claims, list(report.remarks()), order)
 
 
 def fact_cards(report: Report, selection: Selection, changed: Collection[str] | None = None) -> Cards:
@@ -76,10 +79,12 @@ def _citation_card(checked: Checked, entry: Entry, prefix: str) -> Card:
     label = ", ".join(entry.labels)
     if len(label) > _LONGEST_LABEL:
         label = f"{len(entry.claims)} sources" if entry.is_group else shortened(label, _LONGEST_LABEL)
-    verdict = standing.verdict if standing else ""
-    card = Card(f"{prefix}{first.claim.marker}", label, first.spot, first.at, verdict, verdict)
+    verdict, action = standing.verdict if standing else "", checked.ledger.action(first.claim)
+    card = Card(f"{prefix}{first.claim.marker}", label, first.spot, first.at, action or "", action or "", verdict)
     helpers = {
         "name": lambda each: verdict_name(each, ENGLISH),
+        "headline": standing and headline(standing, action, ENGLISH),
+        "advice": standing and where_to_look(standing, action, ENGLISH),
         "why": explanation_of,
         "notices": notices_of,
         "marked": marked,
@@ -96,20 +101,8 @@ def _fact_card(fact: Fact, result: Result | None) -> Card:
         spot,
         (spot.block, spot.end),
         verdict,
-        facts.TONES.get(verdict, ""),
+        facts.tone(result) if result else "",
+        verdict,
         fact.type,
     )
     return replace(card, html=macro("cards", "fact")(card, fact, result, facts))
-
-
-def marked(finding: Finding) -> Iterator[tuple[str, str]]:
-    """The claim in pieces, each with the status of its part where that is a fault."""
-    claim, position = finding.claim.claim, 0
-    faults = [part for part in finding.parts if part.status in (Status.ABSENT, Status.CONTRADICTED)]
-    places = [(claim.find(words), len(words), part.status) for part in faults for words in part.unbacked or [part.text]]
-    for start, length, status in sorted(places):
-        if start >= position and not (length >= len(claim) - 1 and status is Status.ABSENT):
-            yield claim[position:start], ""
-            yield claim[start : start + length], status
-            position = start + length
-    yield claim[position:], ""

@@ -101,7 +101,7 @@ function setUpRun(run) {
 		for (const card of cards) card.hidden = off.includes(card.dataset.for) || Boolean(type && card.dataset.type !== type);
 		for (const mark of all('#sheet [data-entry]')) {
 			const card = cardOf(mark.dataset.entry);
-			mark.dataset.verdict = card.dataset.verdict;
+			Object.assign(mark.dataset, { tone: card.dataset.tone, verdict: card.dataset.verdict });
 			mark.classList.toggle('off', card.hidden);
 			if (mark.matches('a')) mark.title = one('.sign', card).textContent;
 		}
@@ -130,6 +130,12 @@ function setUpRun(run) {
 		if (hadFocus) one('summary', cardOf(key)).focus({ preventScroll: true });
 	}
 
+	function sort(keys) {
+		const focused = document.activeElement;
+		if (all('.card').some((card, at) => card.dataset.entry !== keys[at])) one('#cards').append(...keys.map(cardOf));
+		if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+	}
+
 	let timer;
 	async function follow() {
 		try {
@@ -138,6 +144,7 @@ function setUpRun(run) {
 			Object.entries(news.cards).forEach(([key, html]) => replace(key, html));
 			Object.assign(run.dataset, { state: news.state, seen: news.seen });
 			counts = news.counts || counts;
+			if (news.order?.length) sort(news.order);
 			if (news.remarks) one('#remarks').replaceChildren(...news.remarks.map((text) => Object.assign(document.createElement('li'), { textContent: text })));
 			complain(news.problem);
 			draw();

@@ -19,7 +19,8 @@ class Card:
     spot: Spot
     at: Sequence[int]  # the block and offset of its label
     chip: str  # the key of its chip, or "" while it waits
-    tone: str
+    tone: str  # its action
+    verdict: str
     type: str = ""
     html: str = ""
 
@@ -29,7 +30,7 @@ def sheet(document: Document, cards: Sequence[Card]) -> Markup:
     inserts: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
     reached: dict[int, int] = defaultdict(int)
     for card in sorted(cards, key=lambda each: (each.spot.block, each.spot.start)):
-        named = Markup('data-entry="{}" data-verdict="{}"').format(card.key, card.tone)
+        named = Markup('data-entry="{}" data-tone="{}" data-verdict="{}"').format(card.key, card.tone, card.verdict)
         spot, start = card.spot, max(card.spot.start, reached[card.spot.block])
         if start < spot.end:
             inserts[spot.block] += [(start, 2, f'<span class="claim" {named}>'), (spot.end, 0, "</span>")]

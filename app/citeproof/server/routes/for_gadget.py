@@ -15,7 +15,7 @@ from citeproof.judges.choice import embedded
 from citeproof.setup.runtimes import RuntimeStore
 from citeproof_core.judges.providers.catalogue import LOCAL, Endpoint
 from citeproof_core.pipeline.verifier import LONGEST_CLAIM
-from citeproof_core.ports import Failure
+from citeproof_core.ports import Failure, Judge
 from citeproof_core.text import serial
 from citeproof_core.values import Claim, Excerpt
 
@@ -48,16 +48,14 @@ def gadget_routes(wiring: Wiring, endpoint: Endpoint | None, runtimes: RuntimeSt
     @router.post("/judge")
     async def judge(question: Question) -> Response:
         """The embedded judge, as the pipeline's `Judge` port."""
-        sizes = [len(passage.text.strip()) for excerpt in question.evidence for passage in excerpt.passages]
-        if not 0 < sum(sizes) <= _MOST_EVIDENCE or not 0 < len(question.claim.claim.strip()) <= LONGEST_CLAIM:
-            raise HTTPException(
-                422, f"Send a claim of 1 to {LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
-            )
-        try:
-            judgement = await wiring.embedded_judge(model).judge(question.claim, question.evidence)
-        except Failure as failure:
-            return JSONResponse({"error": {"message": failure.message}}, 503, {"x-citeproof-cause": failure.cause})
-        return Response(serial.dumps(judgement), media_type="application/json")
+        return await _answer(wiring.embedded_judge(model), question)
+
+    @router.post("/opinion")
+    async def opinion(question: Question) -> Response:
+        """The same for a second opinion. It is a 404 if the server gives none, and a 503 if no model is at hand."""
+        if wiring.second_judge is None:
+            raise HTTPException(404)
+        return await _answer(wiring.second_judge, question)
 
     @router.get("/runtimes")
     async def available() -> list[str]:
@@ -81,3 +79,16 @@ def gadget_routes(wiring: Wiring, endpoint: Endpoint | None, runtimes: RuntimeSt
         return Response(gadget_files.bundle(), media_type="text/javascript")
 
     return router
+
+
+async def _answer(judge: Judge, question: Question) -> Response:
+    sizes = [len(passage.text.strip()) for excerpt in question.evidence for passage in excerpt.passages]
+    if not 0 < sum(sizes) <= _MOST_EVIDENCE or not 0 < len(question.claim.claim.strip()) <= LONGEST_CLAIM:
+        raise HTTPException(
+            422, f"Send a claim of 1 to {LONGEST_CLAIM} and passages of 1 to {_MOST_EVIDENCE} characters."
+        )
+    try:
+        judgement = await judge.judge(question.claim, question.evidence)
+    except Failure as failure:
+        return JSONResponse({"error": {"message": failure.message}}, 503, {"x-citeproof-cause": failure.cause})
+    return Response(serial.dumps(judgement), media_type="application/json")

@@ -18,9 +18,10 @@ from citeproof.reports.vocabulary import wording
 from citeproof.server.metrics import OUTCOMES, Call, Metrics
 from citeproof.server.rationing import RateLimit, client_of
 from citeproof_core.evidence.as_given import as_given
+from citeproof_core.judges.action import action_of
 from citeproof_core.pipeline.verifier import Verifier
 from citeproof_core.text.links import host_of, is_url
-from citeproof_core.values import Claim, Finding, Part, Passage, Source, Verdict, Work
+from citeproof_core.values import Action, Claim, Finding, Part, Passage, Source, Verdict, Work
 from citeproof_proxy.extract.walls import screen_given
 
 _LARGEST_BODY = 380_192
@@ -47,6 +48,7 @@ class Answer(BaseModel):
     source_quote: str
     quote_status: str
     verified_text: str
+    action: Action
     result: Verdict
     reason: str | None
     parts: list[Part]
@@ -139,6 +141,6 @@ def _reply(finding: Finding) -> tuple[int, dict[str, Any]]:
     if finding.reason == "no_claim":
         return 400, {"error": "claim: it has no words."}
     said = wording(finding)
-    ours = {"result": finding.verdict, "reason": finding.reason, "judge": finding.judge}
+    ours = {"action": action_of(finding), "result": finding.verdict, "reason": finding.reason, "judge": finding.judge}
     shown = {"parts": list(map(asdict, finding.parts)), "evidence": list(map(asdict, finding.evidence))}
     return 200, asdict(said) | {"verified_text": said.source_quote} | ours | shown

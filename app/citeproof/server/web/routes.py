@@ -98,6 +98,7 @@ class WebPage:
                 "cards": {card.key: card.html for card in cards.all},
                 "counts": cards.counts,
                 "remarks": cards.remarks,
+                "order": cards.order if head.state != "running" else None,  # cards stay put while they are being read
             }
         return JSONResponse(news | {"seen": max(keys.values(), default=after)}, headers=_PRIVATE)
 

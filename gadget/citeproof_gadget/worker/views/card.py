@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from citeproof_core.judges.providers.catalogue import LOCAL
-from citeproof_core.reports.talk_page import FAILED, comment_on, labels_of, verdict_name
-from citeproof_core.values import Finding, Status, Verdict
+from citeproof_core.reports.wording import comment_on, labels_of, verdict_name, where_to_look
+from citeproof_core.values import Action, Finding, Status, Verdict
 from citeproof_gadget.worker.cards import Card
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.evidence import marked_claim, provenance, quotes, search_box
@@ -13,7 +13,8 @@ from citeproof_gadget.worker.views.leads import leads_view
 from citeproof_gadget.worker.views.overview import sign
 from citeproof_gadget.worker.views.widgets import Html, button, copied, element, field, link, small, text_area, warning
 
-_NEEDS_SOURCE = frozenset({*FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
+_FAILED = frozenset({Verdict.NOT_SUPPORTED, Verdict.PARTIAL})
+_NEEDS_SOURCE = frozenset({*_FAILED, Verdict.SOURCE_UNAVAILABLE, Verdict.INCONCLUSIVE})
 _CORRECTIONS = (Verdict.SUPPORTED, Verdict.PARTIAL, Verdict.NOT_SUPPORTED, Verdict.SOURCE_UNAVAILABLE)
 
 
@@ -26,7 +27,7 @@ def card_view(state: State, card: Card) -> Html:
     return element(
         "div",
         _navigation(state),
-        _verdict(state, finding) if finding else element("p.waiting", say(card.waiting or "note")),
+        _verdict(state, finding, card.action) if finding else element("p.waiting", say(card.waiting or "note")),
         _group(state, together) if together else None,
         element("h3", f"{say('heading-claim')} ", element("bdi", f"[{claim.label}]")),
         marked_claim(claim, finding.parts if finding else (), say),
@@ -41,6 +42,7 @@ def card_view(state: State, card: Card) -> Html:
         provenance(finding, card.checked, say) if finding else None,
         _rating(state, card, finding) if finding and finding.verdict is not Verdict.ERROR else None,
         id=f"citeproof-card-{claim.marker}",
+        data_tone=card.action,
     )
 
 
@@ -66,21 +68,24 @@ def _navigation(state: State) -> Html:
     return element("div.navigation", button(say("back"), "back", weight="quiet"), element("span", steps))
 
 
-def _verdict(state: State, finding: Finding) -> Html:
+def _verdict(state: State, finding: Finding, action: Action | None) -> Html:
     say = state.say
     return element(
         "div.verdict",
-        element("p.head", sign(finding.verdict), element("strong", verdict_name(finding, say))),
+        element("p.head", sign(action), element("strong", say(f"action-{action}" if action else "waiting"))),
+        element("p", verdict_name(finding, say)),
         element("p", comment_on(finding, say), dir="auto"),
+        small(advice) if (advice := where_to_look(finding, action, say)) else None,
         _confidence(state, finding),
         element("p", button(say("settings"), "settings")) if finding.needs_setup else None,
         data_verdict=finding.verdict,
+        data_tone=action or "",
     )
 
 
 def _confidence(state: State, finding: Finding) -> Html | None:
     """The embedded judge has fitted chances. A chat model has none, so its evidence is counted instead."""
-    if finding.verdict not in (*FAILED, Verdict.SUPPORTED):
+    if finding.verdict not in (*_FAILED, Verdict.SUPPORTED):
         return None
     if finding.judge == LOCAL and finding.p_supported is not None:
         is_supported = finding.verdict is Verdict.SUPPORTED
@@ -103,7 +108,7 @@ def _group(state: State, together: Card) -> Html | None:
     name = say("together", labels_of(finding), verdict_name(finding, say))
     return element(
         "details.together",
-        element("summary", sign(finding.verdict), name),
+        element("summary", name),
         element("p", comment_on(finding, say), dir="auto"),
         quotes(finding.evidence, finding.quoted, say),
         element("p", members),
@@ -140,7 +145,7 @@ def _actions(state: State, card: Card, finding: Finding) -> Html:
     say, article = state.say, state.article
     summary = state.write("edit-summary", card.claim.label, verdict_name(finding, state.write))
     whole = card.ledger.standing(card.entry) or finding  # its neighbours may back what this source lacks
-    may_tag = finding.verdict in FAILED and whole.verdict in FAILED
+    may_tag = finding.verdict in _FAILED and whole.verdict in _FAILED
     query = {"title": article.name, "action": "edit", "section": state.section, "summary": summary}
     edit = f"{article.script}?{urlencode({name: value for name, value in query.items() if value is not None})}"
     return element(

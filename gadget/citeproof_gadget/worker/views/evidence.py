@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from citeproof_core.judges.providers.catalogue import LOCAL
+from citeproof_core.reports.marking import marked
 from citeproof_core.reports.messages import Messages
 from citeproof_core.text.links import host_of, wayback_parts
 from citeproof_core.values import Claim, Finding, Part, Passage, Source, Status
@@ -14,19 +15,9 @@ from citeproof_gadget.worker.views.widgets import Html, element, link, small, te
 
 def marked_claim(claim: Claim, parts: Sequence[Part], say: Messages) -> Html:
     """Each status has its own kind of underline. A part that the judge reworded is listed below the claim."""
-    statuses: list[Status | None] = [None] * len(claim.claim)
-    reworded, position = [], 0
-    for part in parts:
-        span = _find(part.text, claim.claim, position) or _find(part.text, claim.claim, 0)
-        if span is None:
-            reworded.append(element("li", _marked(part.text, part.status, say)))
-            continue
-        position = span[1]
-        named = [found for words in part.unbacked if (found := _find(words, claim.claim, span[0]))]
-        for start, end in named or [span]:
-            statuses[start:end] = [part.status] * (end - start)
-    cuts = [at for at, status in enumerate(statuses) if not at or status is not statuses[at - 1]]
-    pieces = (_marked(claim.claim[a:b], statuses[a], say) for a, b in zip(cuts, [*cuts[1:], None], strict=False))
+    before, covered, after, others = marked(claim, parts)
+    pieces = in_sentence(before, [_marked(words, status, say) for words, status in covered], after)
+    reworded = [element("li", _marked(part.text, part.status, say)) for part in others]
     kinds = dict.fromkeys(part.status for part in parts)
     return element(
         "div",
@@ -35,6 +26,12 @@ def marked_claim(claim: Claim, parts: Sequence[Part], say: Messages) -> Html:
         element("p.legend", (element("span", say(f"part-{each}"), data_key=each) for each in kinds)) if kinds else None,
         id="citeproof-claim",
     )
+
+
+def in_sentence(before: str, covered: str | list[str], after: str) -> list[str]:
+    """The words that a marker covers stand out from the rest of their sentence."""
+    rest = [element("span.uncovered", words) if words else "" for words in (before, after)]
+    return [rest[0], element("span.covered", covered), rest[1]]
 
 
 def quotes(passages: Sequence[Passage], were_quoted: bool, say: Messages) -> Html | None:
@@ -87,7 +84,8 @@ def _in_context(passages: Sequence[Passage], say: Messages) -> Iterator[Html]:
         where = say("open-page", passage.page) if passage.page else say("open-source")
         place = link(deep_link(passage), where) if passage.url else passage.page and say("page", passage.page)
         words = element("p", passage.before, element("mark", passage.text), passage.after, dir="auto")
-        yield element("blockquote", words, small(place) if place else None)
+        header = element("p.header", passage.header, dir="auto") if passage.header else None
+        yield element("blockquote", header, words, small(place) if place else None)
 
 
 def _copy_read(source: Source, say: Messages) -> str:
@@ -102,8 +100,3 @@ def _copy_read(source: Source, say: Messages) -> str:
 
 def _marked(text: str, status: Status | None, say: Messages) -> str:
     return element("span", text, data_part=status, title=say(f"part-{status}")) if status else text
-
-
-def _find(words: str, text: str, start: int) -> tuple[int, int] | None:
-    found = re.compile(re.escape(words.rstrip(".")), re.I).search(text, start)
-    return found.span() if found and found[0] else None

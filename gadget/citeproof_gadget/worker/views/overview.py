@@ -1,11 +1,12 @@
 """The bar that runs "Verify all", and the list of results."""
 
 from citeproof_core.pipeline.ledger import totals
-from citeproof_core.reports.talk_page import SIGNS, comment_on, labels_of, verdict_name
-from citeproof_core.text.plain import shortened
-from citeproof_core.values import Finding, Verdict
+from citeproof_core.reports.marking import around
+from citeproof_core.reports.wording import SIGNS, comment_on, labels_of, verdict_name
+from citeproof_core.values import Action, Finding
 from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
+from citeproof_gadget.worker.views.evidence import in_sentence
 from citeproof_gadget.worker.views.widgets import Html, button, checkbox, copied, element, select, small, warning
 
 _LONGEST_LINE = 170
@@ -42,7 +43,7 @@ def run_bar(state: State, checks: Checks) -> Html:
 
 
 def overview(state: State) -> Html:
-    say, counts, findings = state.say, totals(state.cards.ledger).verdicts, state.listed()
+    say, counts, findings = state.say, totals(state.cards.ledger).actions, state.listed()
     privacy = small(say("privacy-on" if state.preferences.logging else "privacy-off", state.proxy))
     if not counts:
         hint = say("hint") if state.cards.ledger.entries else say("hint-none")
@@ -53,7 +54,7 @@ def overview(state: State) -> Html:
     )
     return element(
         "div",
-        element("div.shares", (element("i", data_verdict=each, style=f"flex:{counts[each]}") for each in counts)),
+        element("div.shares", (element("i", data_tone=each, style=f"flex:{counts[each]}") for each in counts)),
         element(
             "div.row", (_chip(state, each, counts[each]) for each in counts), role="group", aria_label=say("filters")
         ),
@@ -79,8 +80,8 @@ def overview(state: State) -> Html:
     )
 
 
-def sign(verdict: Verdict) -> Html:
-    return element("span.sign", SIGNS[verdict], aria_hidden="true")
+def sign(action: Action | None) -> Html:
+    return element("span.sign", SIGNS[action] if action else "·", aria_hidden="true")
 
 
 def _run_label(state: State, due: int, claims: int) -> str:
@@ -89,32 +90,37 @@ def _run_label(state: State, due: int, claims: int) -> str:
     return state.say("verify-rest", due) if due else state.say("verify-again")
 
 
-def _chip(state: State, verdict: Verdict, count: int) -> Html:
+def _chip(state: State, action: Action, count: int) -> Html:
     return element(
         "button.chip",
-        sign(verdict),
-        f"{state.say(f'verdict-{verdict}')} ",
+        sign(action),
+        f"{state.say(f'action-{action}')} ",
         element("b", str(count)),
         type="button",
-        id=f"citeproof-filter-{verdict}",
-        aria_pressed=str(verdict not in state.hidden).lower(),
+        id=f"citeproof-filter-{action}",
+        aria_pressed=str(action not in state.hidden).lower(),
         data_action="filter",
-        data_value=verdict,
-        data_verdict=verdict,
+        data_value=action,
+        data_tone=action,
     )
 
 
 def _line(state: State, finding: Finding) -> Html:
-    claim = finding.claim
-    words = shortened(claim.claim, _LONGEST_LINE)
-    head = element(
-        "span.head",
-        sign(finding.verdict),
-        element("b", verdict_name(finding, state.say)),
+    say, claim, action = state.say, finding.claim, state.cards.ledger.action(finding.claim)
+    name = (
+        element("b", say(f"action-{action}")),
         " ",
         element("bdi", labels_of(finding)),
+        f" {verdict_name(finding, say)}",
     )
+    before, words, after = around(claim, _LONGEST_LINE)
+    sentence = element("span", in_sentence(before, words, after), dir="auto")
     opener = element(
-        "button", head, element("span", words, dir="auto"), type="button", data_action="open", data_value=claim.marker
+        "button",
+        element("span.head", sign(action), name),
+        sentence,
+        type="button",
+        data_action="open",
+        data_value=claim.marker,
     )
-    return element("li", opener, id=f"citeproof-line-{claim.marker}", data_verdict=finding.verdict)
+    return element("li", opener, id=f"citeproof-line-{claim.marker}", data_verdict=finding.verdict, data_tone=action)

@@ -1,0 +1,50 @@
+"""A finding and a run's counts in the reader's words, for every view."""
+
+from collections.abc import Callable
+
+from citeproof_core.pipeline.ledger import Totals
+from citeproof_core.values import Action, Finding, Passage, Verdict
+
+SIGNS = {Action.FIX: "✗", Action.LOOK: "?", Action.NONE: "✓", Action.UNCHECKED: "∅"}
+Say = Callable[..., str]  # a message's key and its parameters
+
+
+def verdict_name(finding: Finding, say: Say) -> str:
+    return say(f"verdict-{finding.reason if finding.verdict is Verdict.NOT_SUPPORTED else finding.verdict}")
+
+
+def comment_on(finding: Finding, say: Say) -> str:
+    """The judge's own words, or else ours in the reader's language."""
+    if finding.verdict is Verdict.SOURCE_UNAVAILABLE:
+        return say(f"cause-{finding.reason}") or finding.explanation
+    return say(f"reason-{finding.reason}") or finding.explanation
+
+
+def labels_of(finding: Finding) -> str:
+    return "".join(f"[{label}]" for label in finding.together or [finding.claim.label])
+
+
+def headline(finding: Finding, action: Action | None, say: Say) -> str:
+    """What to do, then what the source shows."""
+    return f"{say(f'action-{action}')} · {verdict_name(finding, say)}" if action else verdict_name(finding, say)
+
+
+def where_to_look(finding: Finding, action: Action | None, say: Say) -> str:
+    if action is not Action.LOOK:
+        return ""
+    if finding.reason == "wrong_page":
+        return say("look-link")
+    return say("look-unsure" if finding.sure is False else "look-passages")
+
+
+def with_header(passage: Passage) -> str:
+    """A table's row needs its headers."""
+    return f"{passage.header} / {passage.text}" if passage.header else passage.text
+
+
+def counted(figures: Totals, say: Say) -> str:
+    """Each action that occurs, with its count."""
+    counts = [f"{say(f'action-{action}')}: {count}" for action, count in figures.actions.items()]
+    if figures.waiting:
+        counts.append(f"{say('waiting')}: {figures.waiting}")
+    return "; ".join(counts)
