@@ -1,5 +1,7 @@
 import re
 
+import httpx
+
 from tests.support.commands import run, serving
 from tests.support.web import page
 
@@ -9,7 +11,8 @@ def states(done):
 
 
 def test_all_is_well(model, wiki):
-    with serving("serve", npm=True) as url:
+    with serving("serve") as url:
+        httpx.post(f"{url}/gadget/config", timeout=120)  # the doctor waits only seconds for one that is starting
         done = run("doctor", "--proxy", url, "--wiki", wiki.url)
     assert done.returncode == 0, done.stdout
     assert states(done).items() >= dict.fromkeys(("Model", "Keys", "Store", "Proxy", "Wiki"), "ok").items()

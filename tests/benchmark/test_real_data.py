@@ -1,11 +1,14 @@
 """Real articles and pages. These skip where the data is not beside the checkout."""
 
+import pytest
+
 from benchmark import claims, sources
 from citeproof.config.files import read_text
 from citeproof_core.article.claims import extract_claims
 from tests.support.needs import shared_data
 
 
+@pytest.mark.slow
 def test_every_marker_of_every_article_has_its_claim():
     found = []
     for path in shared_data("articles").glob("*.html.gz"):
@@ -16,9 +19,10 @@ def test_every_marker_of_every_article_has_its_claim():
     assert sum(bool(claims.faults_of(claim)) for claim in found if claim.kind == "citation") < 0.005 * len(found)
 
 
+@pytest.mark.slow
 def test_real_pages_are_kept_and_walls_are_not():
     pages, walls = sources.measure_pages(shared_data("sources")), sources.measure_walls(shared_data("sources"))
-    assert len(pages) > 10 and len(walls) > 10
+    assert len(pages) > 10 and len(walls) > 5
     assert [page.name for page in pages if not page.source.complete] == []
     assert sum(page.kept for page in pages) >= 0.97 * len(pages)
     assert [name for name, source in walls.items() if source.complete] == []

@@ -55,7 +55,7 @@ def test_verdicts_from_the_embedded_judge(new_tab, editor, article, proxy, model
         expect(tab.sidebar).to_contain_text("The embedded judge answered instead.")
         assert tab.highlighted() == "The Orm Bridge opened in 1932."
         assert tab.check(1) == "not_supported"
-        expect(tab.sidebar.locator("blockquote mark")).to_contain_text("two lanes")
+        expect(tab.sidebar.locator("blockquote mark").first).to_contain_text("two lanes")
         assert tab.check(2) == "source_unavailable"
         expect(tab.sidebar).to_contain_text("The page no longer exists.")
         tab.sidebar.locator("textarea").fill(PROSE)

@@ -157,6 +157,7 @@ async def test_one_fetch_per_address_even_across_runs(web, reader, read):
     assert (await read(url)).complete and web.paths == ["/story"]
 
 
+@pytest.mark.slow  # it waits out the time limit
 async def test_a_file_that_hangs_or_crashes_the_parser_costs_only_that_source(web, reader):
     web.serve("/file/*", page())
     async with reader(fragile, Limits(parse_seconds=10), wayback="http://wayback.test") as sources:
