@@ -283,7 +283,7 @@ def measure_all(
     shutil.rmtree(fresh, ignore_errors=True)
     long_article = sorted(folder.glob("articles/*united-states*"))[:1]
     commands: list[list[Any]] = [
-        *([name, *data] for name in ("fit", "evidence", "rules", "retrieval", "factcheck")),
+        *([name, *data] for name in ("fit", "evidence", "rules", "replay", "retrieval", "factcheck")),
         *(
             ["run", name, "--provider", "local", "--out", fresh / f"{name}.jsonl", *data]
             for name in ("wice", "source-verifier")

@@ -1,11 +1,13 @@
 """Measures the chat prompt with no service at hand: its requests are written to files, and the answers read back.
 
 The answers to the shipped prompt are kept, with offsets in place of the rows' words, which are not ours to publish.
+The explanations restate those words and decide nothing, so they are left out.
 """
 
 import asyncio
 import json
 import random
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -108,37 +110,41 @@ class Kept:
 
 
 def _packed(row: Row, answer: str) -> Record:
-    """A quote becomes its spans in the source, or null if it is not there; a part's text, its span in the claim."""
+    """A quote becomes its spans in the source, or null if it is not there; a part's text, its spans in the claim."""
     try:
         reply = parse_reply(answer)
     except Failure:
-        return {"parts": [], "explanation": "", "sure": False}
+        return {"parts": [], "sure": False}
     parts = []
     for part in reply.parts:
-        start = row.claim.claim.find(part.text)
         found = [locate(quote, row.source.text) for quote in (part.quote, *part.other_quotes) if quote]
-        text = [start, start + len(part.text)] if start >= 0 else part.text
         quotes = [each.spans if each else None for each in found]
         parts.append(
             {
-                "text": text,
+                "text": _spans(part.text, row.claim.claim),
                 "quotes": quotes,
                 "central": part.central,
                 "trifle": part in reply.trifles,
                 "status": part.status,
             }
         )
-    return {"parts": parts, "explanation": reply.explanation, "sure": reply.sure}
+    return {"parts": parts, "sure": reply.sure}
+
+
+def _spans(text: str, claim: str) -> list[list[int]]:
+    """Where the text is in the claim; or, if the model did not copy it exactly, where its words are."""
+    pieces = [text] if text in claim else [word for word in re.findall(r"\w+(?:[.,]\d+)*", text) if word in claim]
+    return [[claim.index(piece), claim.index(piece) + len(piece)] for piece in pieces]
 
 
 def _unpacked(row: Row, record: Record) -> str:
     def quote(spans: list[list[int]] | None) -> str:
         return " ... ".join(row.source.text[start:end] for start, end in spans) if spans else _INVENTED
 
-    def text(given: str | list[int]) -> str:
-        return given if isinstance(given, str) else row.claim.claim[given[0] : given[1]]
+    def text(spans: list[list[int]]) -> str:
+        return " ".join(row.claim.claim[start:end] for start, end in spans)
 
     parts = [
         part | {"text": text(part["text"]), "quotes": list(map(quote, part["quotes"]))} for part in record["parts"]
     ]
-    return json.dumps({"parts": parts, "explanation": record["explanation"], "sure": record["sure"]})
+    return json.dumps({"parts": parts, "explanation": "Replayed.", "sure": record["sure"]})

@@ -2,7 +2,8 @@
 
 import pytest
 
-from benchmark import claims, sources
+from benchmark import claims, replay, sources
+from citeproof.checks.recipe import SecondOpinion
 from citeproof.config.files import read_text
 from citeproof_core.article.claims import extract_claims
 from tests.support.needs import shared_data
@@ -26,3 +27,12 @@ def test_real_pages_are_kept_and_walls_are_not():
     assert [page.name for page in pages if not page.source.complete] == []
     assert sum(page.kept for page in pages) >= 0.97 * len(pages)
     assert [name for name, source in walls.items() if source.complete] == []
+
+
+@pytest.mark.slow
+def test_every_request_of_the_shipped_prompt_has_a_kept_answer():
+    kept = replay.Kept()
+    records = replay.score_sets(shared_data("labelled"), kept, kept.model, SecondOpinion.NEVER)["both"]
+    assert len(records) == 174
+    assert [each["entry_id"] for each in records if each["predicted_verdict"] == "error"] == []
+    assert {each["action"] for each in records} == {"fix", "look", "none", "unchecked"}
