@@ -41,15 +41,29 @@ def test_one_citation(new_tab, editor, publish):
     assert tab.errors == [] and len(list(article.revisions())) == 1
 
 
+def test_a_covered_list_or_quotation_is_highlighted(new_tab, editor, publish):
+    article = publish()
+    article.edit(
+        'The chief engineers were:<ref name="a" />\n* Anna Berg\n* [[Per Lund]]\n* Ola Dahl<ref name="b" />\n'
+        '<blockquote><p>It will stand for ever.</p><p>— Anna Berg<ref name="a" /></p></blockquote>\n' + article.text()
+    )
+    tab = new_tab(editor).open(article.url).ready()
+    tab.check(0)
+    assert tab.highlighted() == "The chief engineers were:,Anna Berg,Per Lund"
+    tab.check(2)
+    assert "It will stand for ever." in tab.highlighted()
+
+
 def test_verify_all_and_its_report(new_tab, editor, publish, wiki):
     article = publish()
     tab = new_tab(editor).open(article.url).ready()
     assert tab.verify_all() == VERDICTS
     assert tab.marker(1).evaluate("(each) => getComputedStyle(each, '::after').content").startswith('"✗"')
+    expect(tab.marker(1)).to_have_attribute("data-citeproof-action", "fix")
     tab.sidebar.get_by_label("Order").select_option("article")
-    tab.page.click("#citeproof-filter-supported")
+    tab.page.click("#citeproof-filter-none")
     expect(lines(tab)).to_have_text(["[2]", "[2]", "[1]", "[3]"])
-    for key, words in ("n", "painted red"), ("n", "It is busy"), ("p", "painted red"), ("p", "Otters"):
+    for key, words in ("n", "painted red"), ("n", "It is busy"), ("p", "painted red"), ("p", "Ghosts"):
         tab.page.keyboard.press(key)
         expect(tab.sidebar.locator(".citeproof-claim")).to_contain_text(words)
     tab.page.keyboard.press("Escape")

@@ -86,25 +86,48 @@ class Article:
         marker = window.document.getElementById(marker_id)
         if not marker or not hasattr(window, "Highlight"):
             return
-        nodes = _text_before(marker)
-        pieces = [_letters(node.data) for node in nodes]
-        wanted = _letters(text)
-        start = "".join(pieces).rfind(wanted)
-        words = window.document.createRange()
-        if wanted and start >= 0:
-            words.setStart(*_place(nodes, pieces, start, False))
-            words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
-        elif nodes and (start := "".join(pieces).rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
-            words.setStart(*_place(nodes, pieces, min(start, len("".join(pieces)) - 1), False))
-            words.setEndBefore(marker)
-        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
+        own = _range_before(marker, _letters(text.partition("\n")[0]))
+        ranges = [own] if own else []
+        if "\n" in text or not own:
+            ranges += _ranges_beside(marker, _letters(text))
+        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(*ranges))
 
 
-def _text_before(marker: "Any") -> "list[Any]":
-    """The text nodes of the marker's block, up to it. A marker alone in its cell vouches for its row."""
+def _range_before(marker: "Any", wanted: str) -> "Any":
+    """Those letters in the marker's block, or None. A marker alone in its cell vouches for its row."""
+    nodes = _text_nodes(closest(marker, "blockquote") or closest(marker, _BLOCKS), marker)
+    pieces = [_letters(node.data) for node in nodes]
+    letters, words = "".join(pieces), window.document.createRange()
+    if wanted and (start := letters.rfind(wanted)) >= 0:
+        words.setStart(*_place(nodes, pieces, start, False))
+        words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
+    elif wanted and (start := letters.rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
+        words.setStart(*_place(nodes, pieces, start, False))
+        words.setEndBefore(marker)
+    else:
+        return None
+    return words
+
+
+def _ranges_beside(marker: "Any", wanted: str) -> "list[Any]":
+    """The items, rows and quotations around the marker that hold nothing but words of its claim."""
+    block, ranges = closest(marker, _BLOCKS), []
+    outer = closest(marker, "table, blockquote") or block
+    for element in (outer.previousElementSibling, outer, outer.nextElementSibling):
+        if not element:
+            continue
+        for line in [element] if element.matches("p") else element.querySelectorAll("li, dd, tr, p"):
+            nodes = _text_nodes(line, None)
+            if nodes and all(_letters(node.data) in wanted for node in nodes):
+                ranges.append(window.document.createRange())
+                ranges[-1].selectNodeContents(line)
+    return ranges
+
+
+def _text_nodes(element: "Any", until: "Any") -> "list[Any]":
     nodes = []
-    walker = window.document.createTreeWalker(closest(marker, "blockquote") or closest(marker, _BLOCKS), _SHOW_TEXT)
-    while walker.nextNode() and not marker.contains(walker.currentNode):
+    walker = window.document.createTreeWalker(element, _SHOW_TEXT)
+    while walker.nextNode() and not (until and until.contains(walker.currentNode)):
         node = walker.currentNode
         if not closest(node.parentElement, _NOT_WORDS) and _letters(node.data):
             nodes.append(node)
