@@ -44,7 +44,7 @@ def report(articles: int) -> Iterator[str]:
             model.reset(seconds)
             files = ("--titles-file", home / "titles.txt", "--out", home / f"{count}.csv")
             wall, peak = _measured("sweep", "--wiki", wiki.url, *files, "--skip-checks", *model.options)
-            busy = f", {len(model.asked) * seconds / wall / _CALLS:.0%} of {_CALLS} calls in flight" * bool(seconds)
+            busy = f", {len(model.asked) * seconds / wall / _CALLS:.0%} of {_CALLS} calls in flight" if seconds else ""
             yield f"Sweep of {count:,} articles: {len(model.asked):,} model calls in {wall:.0f} s{busy}; {peak:.0f} MB"
 
 

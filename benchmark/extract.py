@@ -91,7 +91,9 @@ async def _row(wanted: Wanted, claims: list[Claim] | Failure, sources: Sources) 
         }
         row |= {"source_url": next(iter(claim.urls), None), "source_text": "\n\n".join(s.text for s in found).strip()}
         problems += [f"The source: {each.cause}." for each in found if not each.complete]
-        problems += ["This marker is a note."] * (claim.kind == "note")
-        problems += ["The marker occurs several times: say which."] * (len(uses) > 1 and not wanted.occurrence)
+        if claim.kind == "note":
+            problems.append("This marker is a note.")
+        if len(uses) > 1 and not wanted.occurrence:
+            problems.append("The marker occurs several times: say which.")
     status = "complete" if row.get("source_text") else "incomplete"
     return row | {"extraction_status": status, "needs_manual_review": bool(problems), "review_reasons": problems}

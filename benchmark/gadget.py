@@ -126,10 +126,9 @@ def _wikitext(markers: int, urls: Sequence[str]) -> str:
     pieces = []
     for number in range(markers):
         state = "cracked" if number % 3 == 0 else "sound"
-        words = "" if number % 11 == 10 else f" Pier {number} was inspected and found {state}."
-        pieces += [
-            words,
-            f"<ref>[{urls[number % len(urls)]} Survey {number}]</ref>",
-            "\n\nThe survey went on." * (number % 11 == 10),
-        ]
+        citation = f"<ref>[{urls[number % len(urls)]} Survey {number}]</ref>"
+        if number % 11 == 10:  # it stands beside the one before, and ends the paragraph
+            pieces.append(f"{citation}\n\nThe survey went on.")
+        else:
+            pieces.append(f" Pier {number} was inspected and found {state}.{citation}")
     return "".join(pieces).strip() + "\n<references />"

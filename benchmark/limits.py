@@ -29,7 +29,7 @@ def _pages(count: int) -> bytes:
     return bytes(
         pdf(
             *(
-                [(50, 780 - 14 * at, line.format(page, " [1]" * (at == 20))) for at in range(45)]
+                [(50, 780 - 14 * at, line.format(page, " [1]" if at == 20 else "")) for at in range(45)]
                 for page in range(count)
             )
         )

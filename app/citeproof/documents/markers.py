@@ -113,10 +113,12 @@ class Finder:
             entries = self._by_url.get(link.url.partition("#")[0], [])
             for entry in entries:
                 entry.is_cited = True
-            number = NUMBER.fullmatch(words)
-            label = (
-                number[1] if number else host_of(link.url) if link.is_bare or len(words) > 40 else words.strip("()[] ")
-            )
+            if number := NUMBER.fullmatch(words):
+                label = number[1]
+            elif link.is_bare or len(words) > 40:
+                label = host_of(link.url)
+            else:
+                label = words.strip("()[] ")
             reference = entries[0].works[0].reference if len(entries) == 1 else None
             work = replace(work_at(link.url), title=reference, reference=reference)
             start, end = span or (link.start, link.end)

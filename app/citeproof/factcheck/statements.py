@@ -65,8 +65,8 @@ def sentences_of(document: Document, *, with_cited: bool) -> tuple[dict[int, lis
     """The sentences of each block; and how many were left out because they cite a source."""
     cited: dict[int, list[Span]] = defaultdict(list)
     cited_items: set[str] = set()
-    for citation in document.citations if not with_cited else ():
-        if citation.claim.works:
+    for citation in document.citations:
+        if citation.claim.works and not with_cited:
             cited[citation.spot.block].append((citation.spot.start, citation.spot.end))
             cited_items.update(citation.claim.items)
     found: dict[int, list[Span]] = defaultdict(list)
@@ -156,8 +156,11 @@ def _pieces(text: str, sentences: list[Span]) -> Iterator[tuple[int, int, str]]:
         else:
             merged.append((start, end))
     for start, end in merged:
+        if end - start > LONGEST:
+            yield start, end, text[start:end]
+            continue
         added = ""  # the words that this piece shares with the one before
-        for joint in _JOINT.finditer(text, start, end) if end - start <= LONGEST else ():
+        for joint in _JOINT.finditer(text, start, end):
             first = added + text[start : joint.start()]
             shared = _shared_words(first, text[joint.end() : end], joint[0])
             if shared is not None:

@@ -60,7 +60,8 @@ class Reading:
     def weight(self) -> float:
         chance = 0.75 if self.finding.p_supported is None else self.finding.p_supported
         sureness = chance if self.stance == "supports" else 1 - chance
-        return self.tier.weight * (0.7 + 0.3 * sureness) - 8 * self.is_snippet
+        weight = self.tier.weight * (0.7 + 0.3 * sureness)
+        return weight - 8 if self.is_snippet else weight
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,11 @@ def _agreed(side: Sequence[Reading]) -> Weighed:
     best = side[0]
     verdicts: dict[str, Ruling] = {"supports": "Verified", "contradicts": "False", "corrects": "Inaccurate"}
     confidence = round(min(99, best.weight + 3 * (len({each.domain for each in side}) - 1)))
-    codes = ["low_authority_only"] * (best.tier is UNRATED) + ["snippet_only"] * all(each.is_snippet for each in side)
+    codes = []
+    if best.tier is UNRATED:
+        codes.append("low_authority_only")
+    if all(each.is_snippet for each in side):
+        codes.append("snippet_only")
     correction = best.quote if best.stance in AGAINST else ""
     return Weighed(
         verdicts[best.stance], confidence, "direct", f"{best.domain}: {best.finding.explanation}", correction, codes

@@ -66,9 +66,11 @@ class Journal:
                 length, quotes = length + len(piece), quotes + piece.count(b'"')
                 whole = length if piece.endswith(b"\n") and quotes % 2 == 0 else whole
         os.truncate(self.path, whole)
+        if not whole:
+            return
         if header == _HEADER_1:
             self._add_actions()
-        for _, row in Table(self.path) if whole else ():
+        for _, row in Table(self.path):
             if row["revision_id"].isdigit():
                 self.pinned |= dict.fromkeys((row["page_title"], row["redirected_from"]), int(row["revision_id"]))
                 self.written.setdefault(int(row["revision_id"]), set()).add(row["check_id"])

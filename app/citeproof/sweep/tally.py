@@ -126,7 +126,8 @@ class Tally:
             self.of["fetchFailureKinds"][next((k for k, each in _FAILURES.items() if each.search(error)), "other")] += 1
         else:
             self.counts["fetched"] += 1
-            self.counts["truncated"] += is_true(row.get("source_truncated", ""))
+            if is_true(row.get("source_truncated", "")):
+                self.counts["truncated"] += 1
             if verdict_of(row) == UNAVAILABLE:
                 self.of["hostsWhereModelSaidUnavailable"][host] += 1
         self._fetches.append(host if has_failed else "")
@@ -145,7 +146,8 @@ class Tally:
             self.tokens.append(min(int(row["tokens_in"]), 2**62))
         rationale = get("rationale", "")
         if get("provider") != "local":  # the embedded judge's explanations are set phrases, in English
-            self.rationales[hash(rationale)] += bool(rationale)
+            if rationale:
+                self.rationales[hash(rationale)] += 1
             self._language(number, row, rationale[:200])
         low, high = (0, BANDS[NOT][1]) if verdict == NOT else BANDS[verdict]
         score = get("support_score") or get("confidence") or ""
@@ -171,7 +173,8 @@ class Tally:
         kind = row.get("check_kind")
         if kind == "lead_body":
             self.of["leadOutcomes"][reason or verdict] += 1
-            self.counts["leadUnanswered"] += verdict not in BANDS
+            if verdict not in BANDS:
+                self.counts["leadUnanswered"] += 1
             return {"contradiction": "lead_contradicted", "omission": "lead_not_covered"}.get(reason)
         if kind == "uncited":
             self.of["uncitedConfidences"][row.get("uncited_confidence", "")] += 1

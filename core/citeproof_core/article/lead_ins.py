@@ -126,5 +126,5 @@ def _beside(line: Line, neighbour: Line | None) -> Container | None:
     others = list(neighbour.containers()) if neighbour else []
     if any(each.kind in ("cell", "quotation") and each not in others for each in own):
         return None
-    apart = [each for each in others if each not in own]
-    return apart[-1] if apart and apart[-1].kind in ("list", "quotation", "table") else None
+    entered = [each for each in others if each not in own]
+    return entered[-1] if entered and entered[-1].kind in ("list", "quotation", "table") else None

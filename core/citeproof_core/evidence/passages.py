@@ -225,9 +225,12 @@ def _units(text: str) -> list[Span]:
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     while end - start > _LONGEST:
         space = text.rfind(" ", start + _LONGEST // 3, start + _LONGEST * 2 // 3)
-        cut = space if space > 0 else start + _LONGEST * 2 // 3
-        yield start, cut
-        start = cut + (space > 0)
+        if space > 0:
+            yield start, space
+            start = space + 1
+        else:
+            yield start, start + _LONGEST * 2 // 3
+            start += _LONGEST * 2 // 3
     yield start, end
 
 

@@ -51,7 +51,8 @@ def find_dates(text: str) -> list[Date]:
             dates.append(Date(*found.span(), int(found["iso"]), int(found["iso_month"]), int(found["iso_day"])))
         elif found["last"]:
             first, second, year = int(found["first"]), int(found["second"]), int(found["last"])
-            year += 0 if year > 99 else 2000 if year < 40 else 1900
+            if year < 100:
+                year += 2000 if year < 40 else 1900
             dates += [
                 Date(*found.span(), year, m, d)
                 for m, d in dict.fromkeys([(first, second), (second, first)])

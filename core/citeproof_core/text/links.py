@@ -73,7 +73,9 @@ def original_of(url: str) -> str | None:
     if parts := wayback_parts(url):
         return parts[1]
     found = _EMBEDDED.search(url) if is_archive(url) else None
-    return (found[1] if "://" in found[1][:9] else unquote(found[1])) if found else None
+    if not found:
+        return None
+    return found[1] if "://" in found[1][:9] else unquote(found[1])
 
 
 def same_page(first: str, second: str) -> bool:

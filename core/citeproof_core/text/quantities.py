@@ -92,7 +92,7 @@ class Quantity:
     @property
     def value(self) -> float:
         is_fahrenheit = self.kind == "temperature" and self.factor != 1
-        return (self.number - 32 * is_fahrenheit) * self.factor
+        return (self.number - 32 if is_fahrenheit else self.number) * self.factor
 
     def is_backed_by(self, other: "Quantity") -> bool:
         """Whether a source that gives `other` lets an article say this."""
@@ -123,9 +123,8 @@ class Quantity:
             return abs(given - said) <= max(0.05 * abs(said), min(step / 2, 0.12 * abs(said)))
         if not same_unit:
             slack = max(step, other.step * other.factor) / 2
-            return abs(given - said) <= max(
-                0.006 * abs(said), min(slack, 0.04 * abs(said) + (self.kind == "temperature"))
-            )
+            one_degree = 1 if self.kind == "temperature" else 0
+            return abs(given - said) <= max(0.006 * abs(said), min(slack, 0.04 * abs(said) + one_degree))
         # Plain rounding; but "300" does not stand for 260.
         return other.step < step and abs(given - said) <= min(step / 2, 0.025 * abs(said))
 

@@ -116,7 +116,8 @@ def _ranges_beside(marker: "Any", wanted: str) -> "list[Any]":
     for element in (outer.previousElementSibling, outer, outer.nextElementSibling):
         if not element:
             continue
-        for line in [element] if element.matches("p") else element.querySelectorAll("li, dd, tr, p"):
+        lines = [element] if element.matches("p") else element.querySelectorAll("li, dd, tr, p")
+        for line in lines:
             nodes = _text_nodes(line, None)
             if nodes and all(_letters(node.data) in wanted for node in nodes):
                 ranges.append(window.document.createRange())

@@ -35,8 +35,11 @@ def _match_children(old: "Any", new: "Any") -> None:
             node.remove()
     cursor = old.firstChild
     for node in wanted:
-        is_alike = cursor and not _id(cursor) and cursor.nodeName == node.nodeName
-        match = named.get(node.id) if _id(node) else cursor if is_alike else None
+        match = None
+        if _id(node):
+            match = named.get(node.id)
+        elif cursor and not _id(cursor) and cursor.nodeName == node.nodeName:
+            match = cursor
         if match is None:
             old.insertBefore(node, cursor)
             continue

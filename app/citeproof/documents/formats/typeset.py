@@ -93,7 +93,8 @@ def _runs(rows: Sequence[Row], body: float) -> list[_Run]:
         elif form.kind == "heading":
             in_list = False
         if form.kind == "cell":
-            tables += not (latest and latest.form.kind == "cell")
+            if not (latest and latest.form.kind == "cell"):
+                tables += 1
             form = Block("cell", table=tables, row=len(runs))
         earlier = [latest] if latest and latest.rows[-1].column == row.column else []
         if not (earlier and _is_alike(earlier[0].rows[-1], row) and _is_next(earlier[0].rows[-1], row)):
@@ -160,9 +161,11 @@ def _continues(run: _Run, row: Row, below: Row | None, form: Block, in_list: boo
     if in_list:
         if own := _LABEL.match(first.plain):  # a year or a volume can start a line too
             label = _LABEL.match(row.plain)
-            return not label or not (
-                label[0][0] == "[" or 0 < int(label[1]) - int(own[1]) <= 3 * label[0].endswith(".") + 1
-            )
+            if not label:
+                return True
+            longest_step = 4 if label[0].endswith(".") else 1
+            starts_entry = label[0].startswith("[") or 0 < int(label[1]) - int(own[1]) <= longest_step
+            return not starts_entry
         if indent > 0.4 * row.size:
             return True
         hangs = any(each and each.cells[0].left - each.margins[0] > 0.4 * row.size for each in (last, below))
