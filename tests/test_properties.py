@@ -30,7 +30,7 @@ from citeproof_core.evidence.quotes import locate
 from citeproof_core.judges.reply import parse_reply
 from citeproof_core.judges.verdict import decide
 from citeproof_core.ports import Failure
-from citeproof_core.reports import wikitext
+from citeproof_core.reports import wikitext_escaping
 from citeproof_core.text.quantities import find_quantities
 from citeproof_core.values import Judgement, Part, Source, Status
 from citeproof_gadget.worker.views.widgets import element
@@ -176,8 +176,8 @@ def visible(words):
 
 @given(hostile)
 def test_text_stays_text_in_wikitext(words):
-    escaped = wikitext.escape(words)
-    assert re.sub(r"&#(\d+);", lambda found: chr(int(found[1])), escaped) == wikitext.one_line(words)
+    escaped = wikitext_escaping.escape(words)
+    assert re.sub(r"&#(\d+);", lambda found: chr(int(found[1])), escaped) == wikitext_escaping.one_line(words)
     assert not re.search(r"[<>\[\]{}|\n]|''|~~~|__|://|^[*#:;=!]", escaped)
 
 

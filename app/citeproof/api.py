@@ -12,7 +12,7 @@ from citeproof.checks.inputs import get_file
 from citeproof.checks.recipe import Recipe, Retrieval
 from citeproof.checks.wiring import Wiring, compute
 from citeproof.config.settings import Settings
-from citeproof.documents.reader import read_document
+from citeproof.documents.isolation import read_document
 from citeproof.documents.values import Document
 from citeproof.judges.choice import Choice, chosen
 from citeproof.reports.results import ClaimCitation, SourceContent, VerificationResult, result_of, results_of

@@ -6,7 +6,7 @@ import pytest
 
 from citeproof_core.pipeline.ledger import Ledger
 from citeproof_core.reports.talk_page import TalkPageReport
-from citeproof_core.reports.wikitext import escape, external_link, failed_verification
+from citeproof_core.reports.wikitext_escaping import escape, external_link, failed_verification
 from citeproof_core.values import Claim, Finding, Passage, Source, Verdict
 from tests.support.fakes import claim
 

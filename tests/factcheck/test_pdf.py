@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from citeproof.factcheck.values import Report
-from citeproof.reports.pdf import as_pdf
+from citeproof.reports.facts_pdf import as_pdf
 from tests.support.needs import ROOT
 
 SENTENCES = {

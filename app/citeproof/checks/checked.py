@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof.checks.articles import Article, identify
-from citeproof.documents.reader import read_document
+from citeproof.documents.isolation import read_document
 from citeproof.documents.values import Citation, Document
 from citeproof.documents.wiki import from_claims
 from citeproof.wiki.site import Revision

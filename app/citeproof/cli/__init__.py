@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citeproof.cli import check, claims, doctor, factcheck, install, judge, serve, source, sweep
+from citeproof.cli import check, doctor, factcheck, install, judge_lines, list_claims, serve, source, sweep
 from citeproof.cli.output import say, use_utf8
 from citeproof.config.version import __version__
 from citeproof_core.ports import Failure
@@ -23,9 +23,9 @@ for other in (
     check.feedback,
     sweep.clean,
     sweep.audit,
-    claims.claims,
+    list_claims.claims,
     source.source,
-    judge.judge,
+    judge_lines.judge,
     doctor.doctor,
 ):
     app.command()(other)

@@ -19,7 +19,7 @@ def doctor(
 ) -> None:
     """Check the model, keys, proxy, runtimes and wiki, and say how to mend each. The exit status is 1 for a fault."""
     from citeproof.config.settings import Settings
-    from citeproof.setup.doctor import diagnose
+    from citeproof.setup.diagnosis import diagnose
     from citeproof_core.text.links import proxy_address
     from citeproof_core.text.plain import one_line
 

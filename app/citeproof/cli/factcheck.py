@@ -48,7 +48,7 @@ def factcheck(
     from citeproof.checks.recipe import Recipe
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
-    from citeproof.documents.reader import read_document
+    from citeproof.documents.isolation import read_document
     from citeproof.factcheck.service import FactChecks, report_of
     from citeproof.factcheck.values import Result
     from citeproof.judges.choice import configured

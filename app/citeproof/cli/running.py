@@ -12,9 +12,9 @@ from citeproof.checks.wiring import Wiring
 from citeproof.cli.output import progress, say
 from citeproof.config.settings import Settings
 from citeproof.reports import terminal
-from citeproof.reports.check_log import log_quietly
 from citeproof.reports.citations import CitationReport
 from citeproof.reports.formats import write_citations
+from citeproof.reports.log_writer import log_quietly
 from citeproof_core.ports import Failure
 from citeproof_core.values import Action, Verdict
 from citeproof_proxy.net.fetcher import Fetcher

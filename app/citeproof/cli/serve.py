@@ -57,7 +57,7 @@ def demo(
 
     from citeproof.config.settings import Settings
     from citeproof.server.app import create_app
-    from citeproof.server.demo.site import demo_routes
+    from citeproof.server.demo.sample_sites import demo_routes
 
     listener = _listen("127.0.0.1", port)
     port = listener.getsockname()[1]

@@ -43,7 +43,7 @@ def verify(
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
     from citeproof.judges.choice import configured
-    from citeproof.reports.check_log import log_quietly
+    from citeproof.reports.log_writer import log_quietly
     from citeproof.reports.vocabulary import wording
     from citeproof_core.text.plain import one_line
     from citeproof_core.values import Finding

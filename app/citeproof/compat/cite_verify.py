@@ -38,7 +38,7 @@ def check(
     from citeproof.checks.checked import Checked
     from citeproof.checks.inputs import get_file
     from citeproof.cli.running import Command, raise_for_errors
-    from citeproof.documents.reader import read_document
+    from citeproof.documents.isolation import read_document
     from citeproof.judges.cached import Freshness
     from citeproof.judges.choice import chosen
     from citeproof_proxy.net.fetcher import Fetcher

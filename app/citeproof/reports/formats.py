@@ -29,7 +29,7 @@ def write_citations(report: CitationReport, form: str) -> str:
 def write_facts(report: Report, form: str, document: Document, selection: Selection) -> bytes:
     """As json, markdown, html or pdf."""
     if form == "pdf":
-        from citeproof.reports.pdf import as_pdf  # its fonts take a while to load
+        from citeproof.reports.facts_pdf import as_pdf  # its fonts take a while to load
 
         return as_pdf(report)
     if form == "html":

@@ -12,7 +12,7 @@ from starlette.datastructures import UploadFile
 from citeproof.checks.inputs import get_file
 from citeproof.checks.wiring import Wiring
 from citeproof.config.validation import problems
-from citeproof.documents.reader import read_document
+from citeproof.documents.isolation import read_document
 from citeproof.documents.values import Document, File
 from citeproof_core.causes import cause_named
 from citeproof_core.ports import Failure

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from citeproof_core.evidence.tables import header_above
+from citeproof_core.evidence.table_rows import header_above
 from citeproof_core.text.names import subject_of
 from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms

@@ -1,7 +1,7 @@
 """Chooses the one passage to show where there is room for only one."""
 
 from citeproof_core.evidence.passages import term_weights
-from citeproof_core.evidence.tables import is_row
+from citeproof_core.evidence.table_rows import is_row
 from citeproof_core.text.dates import find_dates
 from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.text.words import terms

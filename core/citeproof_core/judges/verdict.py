@@ -14,11 +14,11 @@ from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
 from citeproof_core.judges.action import has_serious_fault
 from citeproof_core.judges.rules.case import Case, Objection
-from citeproof_core.judges.rules.figures import wrong_figure
 from citeproof_core.judges.rules.plans import only_planned
 from citeproof_core.judges.rules.quotations import misquotation
 from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
+from citeproof_core.judges.rules.wrong_figures import wrong_figure
 from citeproof_core.text.sentences import Span
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 

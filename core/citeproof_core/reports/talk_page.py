@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from citeproof_core.evidence.telling import most_telling
 from citeproof_core.pipeline.ledger import Ledger, totals
 from citeproof_core.reports.marking import around
-from citeproof_core.reports.wikitext import escape, external_link, internal_link
+from citeproof_core.reports.wikitext_escaping import escape, external_link, internal_link
 from citeproof_core.reports.wording import (
     SIGNS,
     Say,

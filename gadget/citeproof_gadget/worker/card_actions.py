@@ -9,7 +9,7 @@ from typing import Any
 from citeproof_core.evidence.passages import passage_at
 from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.ports import Failure
-from citeproof_core.reports.wikitext import cite_web, failed_verification
+from citeproof_core.reports.wikitext_escaping import cite_web, failed_verification
 from citeproof_core.reports.wording import comment_on
 from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from lxml import etree
 
 from citeproof.documents.blocks import Block
-from citeproof.documents.formats.html import read_html
-from citeproof.documents.formats.markdown import read_markdown
-from citeproof.documents.formats.pdf import read_rows
+from citeproof.documents.formats.from_html import read_html
+from citeproof.documents.formats.from_markdown import read_markdown
+from citeproof.documents.formats.from_pdf import read_rows
+from citeproof.documents.formats.from_word import read_word
 from citeproof.documents.formats.typeset import typeset
-from citeproof.documents.formats.word import read_word
 from citeproof.documents.values import MOST_CHARACTERS, File
 from citeproof_core.ports import Failure
 from citeproof_proxy.extract.file_types import without_terminal_colours

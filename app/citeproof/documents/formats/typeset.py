@@ -12,7 +12,7 @@ from itertools import groupby
 
 from citeproof.documents.blocks import Block, Writer
 from citeproof.documents.entries import is_list_heading
-from citeproof.documents.formats.pdf import FIRST_LINK, LOWER, RAISE, Printed, Row
+from citeproof.documents.formats.from_pdf import FIRST_LINK, LOWER, RAISE, Printed, Row
 from citeproof_core.text.sentences import ends_sentence
 from citeproof_proxy.extract.layout import rejoined
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from citeproof.checks.recipe import Recipe
 from citeproof.config.settings import Settings
-from citeproof.documents.reader import read_document
+from citeproof.documents.isolation import read_document
 from citeproof.documents.values import File
 from citeproof.factcheck.service import FactChecks
 from citeproof.factcheck.values import MOST_CLAIMS, Fact, Report
@@ -80,7 +80,7 @@ def twosee_routes(checks: FactChecks) -> APIRouter:
     @router.post("/export-report", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})
     def export_report(report: Report) -> Response:
         """The report as a PDF."""
-        from citeproof.reports.pdf import as_pdf
+        from citeproof.reports.facts_pdf import as_pdf
 
         return attachment(file_name(report.fileName, "pdf", "2see-report"), as_pdf(report))
 

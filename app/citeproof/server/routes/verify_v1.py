@@ -15,8 +15,8 @@ from citeproof.checks.wiring import Wiring, compute
 from citeproof.config.validation import problems
 from citeproof.config.version import __version__
 from citeproof.reports.vocabulary import wording
-from citeproof.server.metrics import OUTCOMES, Call, Metrics
 from citeproof.server.rationing import RateLimit, client_of
+from citeproof.server.traffic import OUTCOMES, Call, Metrics
 from citeproof_core.evidence.as_given import as_given
 from citeproof_core.judges.action import action_of
 from citeproof_core.pipeline.verifier import Verifier

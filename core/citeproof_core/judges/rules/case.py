@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from citeproof_core.evidence.passages import Index, passage_at
-from citeproof_core.evidence.tables import header_above
+from citeproof_core.evidence.table_rows import header_above
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.language import guess_language
 from citeproof_core.text.words import terms

@@ -4,7 +4,7 @@ from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.card import card_view
 from citeproof_gadget.worker.views.overview import overview, run_bar
-from citeproof_gadget.worker.views.settings import settings_view
+from citeproof_gadget.worker.views.settings_form import settings_view
 from citeproof_gadget.worker.views.widgets import element
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from citeproof_core.reports.wikitext import cite_web
+from citeproof_core.reports.wikitext_escaping import cite_web
 from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
 from citeproof_gadget.worker.cards import Card

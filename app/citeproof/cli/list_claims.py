@@ -32,7 +32,7 @@ def claims(
     from citeproof.checks.articles import Article, identify
     from citeproof.checks.wiring import Wiring
     from citeproof.config.settings import Settings
-    from citeproof.documents.reader import read_document
+    from citeproof.documents.isolation import read_document
     from citeproof.documents.values import File
 
     async def read() -> Article | File:

@@ -12,7 +12,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from citeproof.documents.blocks import Block, Mark, Place
-from citeproof.documents.formats.html import read_html
+from citeproof.documents.formats.from_html import read_html
 
 # "[1][2]" is two citations, not a link with the text 1.
 _RUN = re.compile(r"(\[\^?\d[\d, –_-]{0,30}\])(?=\[)")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citeproof_core.evidence.tables import cells, is_row
+from citeproof_core.evidence.table_rows import cells, is_row
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.judges.rules.plans import is_plan
 from citeproof_core.judges.rules.subjects import claimed_name, other_subject
