@@ -96,6 +96,17 @@ def test_the_sidebars_results_for_adjacent_citations():
     assert [each.verdict for each in results.ledger.standings()] == ["supported", "not_supported", "source_unavailable"]
 
 
+def test_the_sidebars_results_for_claims_that_the_release_reworded():
+    def restored(html):
+        cards = Cards(extract_claims(html, title="Orm Bridge"), sample("results-1-reworded.txt"))
+        assert len(cards.saved().splitlines()) == 5
+        return [card.finding is not None for card in cards.checkable()]
+
+    html = sample("reworded-article.html")
+    assert restored(html) == [True] * 5
+    assert restored(html.replace("1932", "1933")) == [False, True, True, True, True]
+
+
 @pytest.mark.parametrize(("name", "columns"), [("findings-1.csv", 42), ("findings-2.csv", 43)])
 def test_the_findings_csv(name, columns):
     ((_, row),) = Table(SAMPLES / name)

@@ -10,6 +10,7 @@ from datetime import date
 from citeproof_core.pipeline.ledger import Entry, Ledger, fingerprint, group_fingerprint
 from citeproof_core.text import serial
 from citeproof_core.values import Action, Claim, Finding, Leads, Passage
+from citeproof_gadget.worker.released_claims import as_released
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
 _NO_CLAIM = Claim("", "")
@@ -62,6 +63,7 @@ class Cards:
             self.markers_in[ledger.entry_of(claim)].append(claim.marker)
         # A line per finding: its fingerprint, a space, and JSON.
         self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\n") if line)
+        self._adopt_released()
         self._restore()
 
     def checkable(self) -> list[Card]:
@@ -94,6 +96,21 @@ class Cards:
 
     def saved(self) -> str:
         return "\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
+
+    def _adopt_released(self) -> None:
+        """Gives today's fingerprint to results that were saved under an earlier wording of an unchanged claim."""
+        cards = {card: card.fingerprint for card in self.checkable()}
+        current = set(cards.values())
+        unclaimed = "".join(each for key, each in self._records.items() if key not in current and '"sure"' not in each)
+        for card, key in cards.items():
+            links = [json.dumps(url) for url in card.claim.urls] or ['"no_link"']
+            if key in self._records or not any(link in unclaimed for link in links):
+                continue
+            suffix = "+" if card.group else ""
+            for claim in as_released(card.claim):
+                if (released := fingerprint(claim) + suffix) in self._records and released not in current:
+                    self._records[key] = self._records.pop(released)
+                    break
 
     def _restore(self) -> None:
         findings = {}
