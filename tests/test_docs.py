@@ -73,6 +73,15 @@ def test_every_link_leads_somewhere():
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{page.name}: {file}#{anchor}"
 
 
+def test_every_file_that_the_architecture_names_exists():
+    named = re.findall(r"`(core|proxy|gadget|app)/([\w/.]+)`", TEXTS[ROOT / "docs/architecture.md"])
+    packages = {name: ROOT / name / f"citeproof_{name}" for name, _ in named} | {"app": ROOT / "app/citeproof"}
+    missing = [
+        path for name, path in named if not (packages[name] / path).exists() and not (ROOT / name / path).exists()
+    ]
+    assert len(named) > 50 and missing == []
+
+
 def test_every_command_and_option_that_is_shown_exists():
     shown = re.findall(
         r"(?:^|`|\| )citeproof ([a-z]+)( [^`\n]*)", re.sub(r"(?m)^citeproof (?:tells|has).*", "", DOCS), re.M

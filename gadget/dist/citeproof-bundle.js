@@ -1791,25 +1791,49 @@ class Article:
         marker = window.document.getElementById(marker_id)
         if not marker or not hasattr(window, "Highlight"):
             return
-        nodes = _text_before(marker)
-        pieces = [_letters(node.data) for node in nodes]
-        wanted = _letters(text)
-        start = "".join(pieces).rfind(wanted)
-        words = window.document.createRange()
-        if wanted and start >= 0:
-            words.setStart(*_place(nodes, pieces, start, False))
-            words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
-        elif nodes and (start := "".join(pieces).rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
-            words.setStart(*_place(nodes, pieces, min(start, len("".join(pieces)) - 1), False))
-            words.setEndBefore(marker)
-        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(words))
+        own = _range_before(marker, _letters(text.partition("\\n")[0]))
+        ranges = [own] if own else []
+        if "\\n" in text or not own:
+            ranges += _ranges_beside(marker, _letters(text))
+        window.CSS.highlights.set("citeproof-claim", window.Highlight.new(*ranges))
 
 
-def _text_before(marker: "Any") -> "list[Any]":
-    """The text nodes of the marker's block, up to it. A marker alone in its cell vouches for its row."""
+def _range_before(marker: "Any", wanted: str) -> "Any":
+    """Those letters in the marker's block, or None. A marker alone in its cell vouches for its row."""
+    nodes = _text_nodes(closest(marker, "blockquote") or closest(marker, _BLOCKS), marker)
+    pieces = [_letters(node.data) for node in nodes]
+    letters, words = "".join(pieces), window.document.createRange()
+    if wanted and (start := letters.rfind(wanted)) >= 0:
+        words.setStart(*_place(nodes, pieces, start, False))
+        words.setEnd(*_place(nodes, pieces, start + len(wanted) - 1, True))
+    elif wanted and (start := letters.rfind(wanted[:12])) >= 0:  # a formula reads otherwise on the page
+        words.setStart(*_place(nodes, pieces, start, False))
+        words.setEndBefore(marker)
+    else:
+        return None
+    return words
+
+
+def _ranges_beside(marker: "Any", wanted: str) -> "list[Any]":
+    """The items, rows and quotations around the marker that hold nothing but words of its claim."""
+    block, ranges = closest(marker, _BLOCKS), []
+    outer = closest(marker, "table, blockquote") or block
+    for element in (outer.previousElementSibling, outer, outer.nextElementSibling):
+        if not element:
+            continue
+        lines = [element] if element.matches("p") else element.querySelectorAll("li, dd, tr, p")
+        for line in lines:
+            nodes = _text_nodes(line, None)
+            if nodes and all(_letters(node.data) in wanted for node in nodes):
+                ranges.append(window.document.createRange())
+                ranges[-1].selectNodeContents(line)
+    return ranges
+
+
+def _text_nodes(element: "Any", until: "Any") -> "list[Any]":
     nodes = []
-    walker = window.document.createTreeWalker(closest(marker, "blockquote") or closest(marker, _BLOCKS), _SHOW_TEXT)
-    while walker.nextNode() and not marker.contains(walker.currentNode):
+    walker = window.document.createTreeWalker(element, _SHOW_TEXT)
+    while walker.nextNode() and not (until and until.contains(walker.currentNode)):
         node = walker.currentNode
         if not closest(node.parentElement, _NOT_WORDS) and _letters(node.data):
             nodes.append(node)
@@ -1871,8 +1895,11 @@ def _match_children(old: "Any", new: "Any") -> None:
             node.remove()
     cursor = old.firstChild
     for node in wanted:
-        is_alike = cursor and not _id(cursor) and cursor.nodeName == node.nodeName
-        match = named.get(node.id) if _id(node) else cursor if is_alike else None
+        match = None
+        if _id(node):
+            match = named.get(node.id)
+        elif cursor and not _id(cursor) and cursor.nodeName == node.nodeName:
+            match = cursor
         if match is None:
             old.insertBefore(node, cursor)
             continue
@@ -2163,7 +2190,7 @@ from typing import Any
 from citeproof_core.evidence.passages import passage_at
 from citeproof_core.evidence.pasted import read_pasted
 from citeproof_core.ports import Failure
-from citeproof_core.reports.wikitext import cite_web, failed_verification
+from citeproof_core.reports.wikitext_escaping import cite_web, failed_verification
 from citeproof_core.reports.wording import comment_on
 from citeproof_core.text import serial
 from citeproof_core.values import Leads, Source
@@ -2268,6 +2295,7 @@ from datetime import date
 from citeproof_core.pipeline.ledger import Entry, Ledger, fingerprint, group_fingerprint
 from citeproof_core.text import serial
 from citeproof_core.values import Action, Claim, Finding, Leads, Passage
+from citeproof_gadget.worker.released_claims import as_released
 
 _MOST_RECORDS = 4000  # of one article, over all its revisions
 _NO_CLAIM = Claim("", "")
@@ -2320,6 +2348,7 @@ class Cards:
             self.markers_in[ledger.entry_of(claim)].append(claim.marker)
         # A line per finding: its fingerprint, a space, and JSON.
         self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\\n") if line)
+        self._adopt_released()
         self._restore()
 
     def checkable(self) -> list[Card]:
@@ -2352,6 +2381,21 @@ class Cards:
 
     def saved(self) -> str:
         return "\\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
+
+    def _adopt_released(self) -> None:
+        """Gives today's fingerprint to results that were saved under an earlier wording of an unchanged claim."""
+        cards = {card: card.fingerprint for card in self.checkable()}
+        current = set(cards.values())
+        unclaimed = "".join(each for key, each in self._records.items() if key not in current and '"sure"' not in each)
+        for card, key in cards.items():
+            links = [json.dumps(url) for url in card.claim.urls] or ['"no_link"']
+            if key in self._records or not any(link in unclaimed for link in links):
+                continue
+            suffix = "+" if card.group else ""
+            for claim in as_released(card.claim):
+                if (released := fingerprint(claim) + suffix) in self._records and released not in current:
+                    self._records[key] = self._records.pop(released)
+                    break
 
     def _restore(self) -> None:
         findings = {}
@@ -2852,6 +2896,47 @@ def _json(response: Response) -> Any:
     except ValueError:
         raise Failure(UNREACHABLE, "Another program is answering at the proxy's address.") from None
 `,
+"citeproof_gadget/worker/released_claims.py": `"""Finds results that release fa73504 saved under its own wording of a claim.
+
+That release cut a claim short at its marker, and put a subject in front of words that lacked one. A result is saved
+under a hash of the wording, so the wording is guessed, and only a guess with the same hash counts.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from citeproof_core.text.sentences import sentence_spans
+from citeproof_core.values import Claim
+
+_WORD = re.compile(r"\\S+")
+_PRONOUN = re.compile(r"\\b(?:she|he|it|they|her|his|its|their)\\b", re.I)
+_LONGEST_OPENING = 20  # words
+
+
+def as_released(claim: Claim) -> Iterator[Claim]:
+    """The forms that the claim may have had."""
+    start, end = claim.covered
+    rest = claim.text.partition(" ")[2]  # without a pronoun or a conjunction
+    for wording in claim.text, claim.claim[:end], claim.text[:1].upper() + claim.text[1:], rest[:1].upper() + rest[1:]:
+        yield replace(claim, claim=wording)
+    name = claim.title.partition(" (")[0]
+    for subject in name, f"the {name}", f"{name}'s":
+        yield replace(claim, claim=_PRONOUN.sub(subject.replace("\\\\", ""), claim.text, count=1))
+    for subject in dict.fromkeys(_subjects(claim, name, claim.claim[:start])):
+        for joint in " ", "'s ", " … ", ", ":
+            yield replace(claim, claim=subject + joint + claim.text)
+            yield replace(claim, claim=subject + joint + rest)
+
+
+def _subjects(claim: Claim, name: str, before: str) -> Iterator[str]:
+    """The article's title, and the opening words of the sentences before."""
+    yield from (name, f"The {name}", f"{claim.title}:", f"{claim.title}, {claim.section}:")
+    for text in before, claim.context:
+        for start, end in sentence_spans(text):
+            for word in list(_WORD.finditer(text, start, end))[:_LONGEST_OPENING]:
+                yield text[start : word.end()].rstrip(",")
+`,
 "citeproof_gadget/worker/screen.py": `"""What the sidebar's handlers share: the state, its drawing, and the work that runs in the background."""
 
 import asyncio
@@ -3243,7 +3328,7 @@ from citeproof_gadget.worker.checking import Checks
 from citeproof_gadget.worker.state import State
 from citeproof_gadget.worker.views.card import card_view
 from citeproof_gadget.worker.views.overview import overview, run_bar
-from citeproof_gadget.worker.views.settings import settings_view
+from citeproof_gadget.worker.views.settings_form import settings_view
 from citeproof_gadget.worker.views.widgets import element
 
 
@@ -3543,7 +3628,7 @@ def _marked(text: str, status: Status | None, say: Messages) -> str:
 
 from datetime import date
 
-from citeproof_core.reports.wikitext import cite_web
+from citeproof_core.reports.wikitext_escaping import cite_web
 from citeproof_core.text.links import host_of
 from citeproof_core.values import Lead, Passage
 from citeproof_gadget.worker.cards import Card
@@ -3704,7 +3789,7 @@ def _line(state: State, finding: Finding) -> Html:
     )
     return element("li", opener, id=f"citeproof-line-{claim.marker}", data_verdict=finding.verdict, data_tone=action)
 `,
-"citeproof_gadget/worker/views/settings.py": `"""The settings form."""
+"citeproof_gadget/worker/views/settings_form.py": `"""The settings form."""
 
 from collections.abc import Iterator
 
@@ -5008,8 +5093,8 @@ def _beside(line: Line, neighbour: Line | None) -> Container | None:
     others = list(neighbour.containers()) if neighbour else []
     if any(each.kind in ("cell", "quotation") and each not in others for each in own):
         return None
-    apart = [each for each in others if each not in own]
-    return apart[-1] if apart and apart[-1].kind in ("list", "quotation", "table") else None
+    entered = [each for each in others if each not in own]
+    return entered[-1] if entered and entered[-1].kind in ("list", "quotation", "table") else None
 `,
 "citeproof_core/article/lines.py": `"""A text as the claim rules see it: lines with markers, inside lists, quotations and tables.
 
@@ -5907,7 +5992,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from citeproof_core.evidence.tables import header_above
+from citeproof_core.evidence.table_rows import header_above
 from citeproof_core.text.names import subject_of
 from citeproof_core.text.sentences import Span, sentence_spans, sentences
 from citeproof_core.text.words import terms
@@ -6119,9 +6204,12 @@ def _units(text: str) -> list[Span]:
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     while end - start > _LONGEST:
         space = text.rfind(" ", start + _LONGEST // 3, start + _LONGEST * 2 // 3)
-        cut = space if space > 0 else start + _LONGEST * 2 // 3
-        yield start, cut
-        start = cut + (space > 0)
+        if space > 0:
+            yield start, space
+            start = space + 1
+        else:
+            yield start, start + _LONGEST * 2 // 3
+            start += _LONGEST * 2 // 3
     yield start, end
 
 
@@ -6320,7 +6408,7 @@ def _joins_letters(text: str, token: re.Match[str]) -> bool:
 
 _folded_source = functools.lru_cache(maxsize=4)(_folded)
 `,
-"citeproof_core/evidence/tables.py": `"""Reads tables in a source's text, where a row is a line and " | " parts its cells."""
+"citeproof_core/evidence/table_rows.py": `"""Reads tables in a source's text, where a row is a line and " | " parts its cells."""
 
 import re
 
@@ -6361,7 +6449,7 @@ def _is_header(row: str) -> bool:
 "citeproof_core/evidence/telling.py": `"""Chooses the one passage to show where there is room for only one."""
 
 from citeproof_core.evidence.passages import term_weights
-from citeproof_core.evidence.tables import is_row
+from citeproof_core.evidence.table_rows import is_row
 from citeproof_core.text.dates import find_dates
 from citeproof_core.text.sentences import ends_sentence
 from citeproof_core.text.words import terms
@@ -7512,7 +7600,7 @@ from functools import cached_property
 from itertools import islice
 
 from citeproof_core.evidence.passages import Index, passage_at
-from citeproof_core.evidence.tables import header_above
+from citeproof_core.evidence.table_rows import header_above
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.language import guess_language
 from citeproof_core.text.words import terms
@@ -7615,175 +7703,6 @@ class Objection:
     explanation: str
     sentence: Sentence | None  # that shows the fault
     sure: bool
-`,
-"citeproof_core/judges/rules/figures.py": `"""A wrong figure: one sentence gives another number or date for the same thing. English only."""
-
-from dataclasses import dataclass
-
-from citeproof_core.evidence.tables import cells, is_row
-from citeproof_core.judges.rules.case import Case, Objection, Sentence
-from citeproof_core.judges.rules.plans import is_plan
-from citeproof_core.judges.rules.subjects import claimed_name, other_subject
-from citeproof_core.text.figures import Figure, find_figures
-from citeproof_core.text.measures import (
-    clause_of,
-    count_same,
-    event_terms,
-    is_narrower,
-    measure_terms,
-    qualify_alike,
-    years_in,
-)
-from citeproof_core.text.names import names_in, subject_of
-from citeproof_core.text.words import terms
-from citeproof_core.values import Status
-
-# Shares of the words that say what a figure measures.
-_SAME_THING = 0.75
-_PERHAPS_SAME = 0.5
-# With more, nothing stands plainly in the place of anything else.
-_MOST_FIGURES = 60  # of a claim
-_MOST_RIVALS = 5  # in a sentence
-
-
-@dataclass(frozen=True)
-class _Rival:
-    """A figure of the source that stands in the place of the claim's."""
-
-    figure: Figure
-    sentence: Sentence
-    likeness: float
-
-
-def wrong_figure(case: Case) -> Objection | None:
-    if case.language != "en" or len(find_figures(case.claim.claim)) > _MOST_FIGURES:
-        return None
-    start, end = case.claim.covered
-    covered = [each for each in find_figures(case.claim.claim) if start <= each.start and each.end <= end]
-    objections = filter(None, (_objection(case, figure) for figure in covered))
-    return max(objections, key=lambda each: each.sure, default=None)
-
-
-def _objection(case: Case, figure: Figure) -> Objection | None:
-    part = case.part_with(figure.text)
-    rival = _quoted_rival(case, figure) if part.status is Status.CONTRADICTED else _plain_rival(case, figure)
-    if not rival:
-        return None
-    explanation = f"The source gives {rival.figure.text}, not {figure.text}."
-    if rival.likeness >= _SAME_THING:
-        return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, rival.likeness == 1)
-    if part.status is Status.SUPPORTED and rival.sentence in case.quoted(Status.SUPPORTED):
-        explanation = f"The passage gives {rival.figure.text} where the claim has {figure.text}."
-        return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
-    return None
-
-
-def _quoted_rival(case: Case, figure: Figure) -> _Rival | None:
-    """The judge has found the conflict, so this only names its two figures."""
-    quoted = case.quoted(Status.CONTRADICTED)
-    if any(figure.is_backed_by(other) for sentence in quoted for other in sentence.figures):
-        return None
-    rivals = [_Rival(other, each, 1) for each in quoted for other in _in_its_place(case, figure, each)]
-    return rivals[0] if len(rivals) == 1 else _plain_rival(case, figure)
-
-
-def _plain_rival(case: Case, figure: Figure) -> _Rival | None:
-    """The one figure that is likeliest to be for the same thing, unless the source has the claim's figure too."""
-    sentences = list(dict.fromkeys([*case.quoted(Status.SUPPORTED), *case.nearest]))
-    if any(_gives(case, figure, sentence) for sentence in sentences):
-        return None
-    rivals = [
-        _Rival(other, sentence, _likeness(case, figure, other, sentence))
-        for sentence in sentences
-        for other in _in_its_place(case, figure, sentence)
-    ]
-    most = max((rival.likeness for rival in rivals), default=0)
-    best = [rival for rival in rivals if rival.likeness == most]
-    return best[0] if most >= _PERHAPS_SAME and len({rival.figure.text for rival in best}) == 1 else None
-
-
-def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
-    """Whether the sentence has the claim's figure, for what may be the same thing."""
-    if not any(map(figure.is_backed_by, sentence.figures)):
-        return False
-    if is_row(sentence.text):
-        return _is_named_row(case, sentence)
-    wanted = _wanted(case, figure)
-    return sentence in case.quoted(Status.SUPPORTED) or sentence.share_of(wanted) >= _PERHAPS_SAME
-
-
-def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
-    """The sentence's figures that conflict with this one, and that the claim does not give itself."""
-    claim = case.claim.claim
-    rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
-    if is_row(sentence.text):
-        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
-    else:
-        rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
-    if len(rivals) > _MOST_RIVALS:
-        return []
-    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
-
-
-def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
-    """How surely the two figures are of one subject, time and measure: from 0 to 1."""
-    claim = case.claim
-    if is_row(sentence.text):
-        is_same_time = years_in(sentence.text.replace(other.text, "")) <= years_in(claim.claim)
-        return float(is_same_time and _is_named_row(case, sentence))
-    ours, theirs = clause_of(claim.claim, figure), clause_of(sentence.text, other)
-    wanted, name = _wanted(case, figure), claimed_name(claim)
-    names = wanted.intersection(terms(" ".join(names_in(ours[1:]))))
-    companions = [each for each in find_figures(claim.claim) if each.text in ours and not each.restates(figure)]
-    if not wanted or not all(any(map(each.is_backed_by, sentence.figures)) for each in companions):
-        return 0
-    if not qualify_alike(ours, figure, theirs, other) or is_plan(sentence.text) != is_plan(ours):
-        return 0
-    said = set(terms(theirs)) | _understood(sentence)
-    if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
-        return 0
-    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
-        return 0  # the date of another event
-    share = len(wanted & said) / len(wanted)
-    if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
-        return min(share, _PERHAPS_SAME)
-    return share
-
-
-def _wanted(case: Case, figure: Figure) -> set[str]:
-    """The terms that say what the claim's figure measures. A source need not repeat the subject's name."""
-    claim = case.claim
-    measure = measure_terms(clause_of(claim.claim, figure))
-    return measure - set(terms(f"{claim.title} {claimed_name(claim) or ''}")) or measure
-
-
-def _understood(sentence: Sentence) -> set[str]:
-    """A sentence that opens with "It" or "Its" speaks of something in the sentence before."""
-    subject = subject_of(sentence.text)
-    if sentence.text.startswith("Its ") or (subject and subject.words == "it"):
-        return {term for previous in sentence.earlier(1) for term in terms(previous.text)[:3]}
-    return set()
-
-
-def _is_named_row(case: Case, row: Sentence) -> bool:
-    """Whether the claim names the row by its first cell of words, and by more of its cells than any other row."""
-    known = set(terms(f"{case.claim.claim} {case.claim.title}"))
-
-    def named_cells(each: Sentence) -> list[bool]:
-        return [words <= known for cell in cells(each.text) if (words := measure_terms(cell))]
-
-    named = named_cells(row)
-    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
-    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
-
-
-def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
-    """Or, in a row without a header, is the only figure."""
-    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
-    if len(headers) != len(cells(row.text)):
-        return len(row.figures) == 1
-    heading = set(terms(headers[column]))
-    return years_in(headers[column]) <= years_in(claim) and not heading.isdisjoint(terms(claim))
 `,
 "citeproof_core/judges/rules/plans.py": `"""A plan does not back the event: "is scheduled to open" is not "opened". English only."""
 
@@ -8215,6 +8134,175 @@ def may_be_wrong_page(claim: Claim, source: Source) -> bool:
     path = urlsplit(source.url).path.rstrip("/")
     return source.read_url is not None and path not in source.read_url
 `,
+"citeproof_core/judges/rules/wrong_figures.py": `"""A wrong figure: one sentence gives another number or date for the same thing. English only."""
+
+from dataclasses import dataclass
+
+from citeproof_core.evidence.table_rows import cells, is_row
+from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.judges.rules.plans import is_plan
+from citeproof_core.judges.rules.subjects import claimed_name, other_subject
+from citeproof_core.text.figures import Figure, find_figures
+from citeproof_core.text.measures import (
+    clause_of,
+    count_same,
+    event_terms,
+    is_narrower,
+    measure_terms,
+    qualify_alike,
+    years_in,
+)
+from citeproof_core.text.names import names_in, subject_of
+from citeproof_core.text.words import terms
+from citeproof_core.values import Status
+
+# Shares of the words that say what a figure measures.
+_SAME_THING = 0.75
+_PERHAPS_SAME = 0.5
+# With more, nothing stands plainly in the place of anything else.
+_MOST_FIGURES = 60  # of a claim
+_MOST_RIVALS = 5  # in a sentence
+
+
+@dataclass(frozen=True)
+class _Rival:
+    """A figure of the source that stands in the place of the claim's."""
+
+    figure: Figure
+    sentence: Sentence
+    likeness: float
+
+
+def wrong_figure(case: Case) -> Objection | None:
+    if case.language != "en" or len(find_figures(case.claim.claim)) > _MOST_FIGURES:
+        return None
+    start, end = case.claim.covered
+    covered = [each for each in find_figures(case.claim.claim) if start <= each.start and each.end <= end]
+    objections = filter(None, (_objection(case, figure) for figure in covered))
+    return max(objections, key=lambda each: each.sure, default=None)
+
+
+def _objection(case: Case, figure: Figure) -> Objection | None:
+    part = case.part_with(figure.text)
+    rival = _quoted_rival(case, figure) if part.status is Status.CONTRADICTED else _plain_rival(case, figure)
+    if not rival:
+        return None
+    explanation = f"The source gives {rival.figure.text}, not {figure.text}."
+    if rival.likeness >= _SAME_THING:
+        return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, rival.likeness == 1)
+    if part.status is Status.SUPPORTED and rival.sentence in case.quoted(Status.SUPPORTED):
+        explanation = f"The passage gives {rival.figure.text} where the claim has {figure.text}."
+        return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
+    return None
+
+
+def _quoted_rival(case: Case, figure: Figure) -> _Rival | None:
+    """The judge has found the conflict, so this only names its two figures."""
+    quoted = case.quoted(Status.CONTRADICTED)
+    if any(figure.is_backed_by(other) for sentence in quoted for other in sentence.figures):
+        return None
+    rivals = [_Rival(other, each, 1) for each in quoted for other in _in_its_place(case, figure, each)]
+    return rivals[0] if len(rivals) == 1 else _plain_rival(case, figure)
+
+
+def _plain_rival(case: Case, figure: Figure) -> _Rival | None:
+    """The one figure that is likeliest to be for the same thing, unless the source has the claim's figure too."""
+    sentences = list(dict.fromkeys([*case.quoted(Status.SUPPORTED), *case.nearest]))
+    if any(_gives(case, figure, sentence) for sentence in sentences):
+        return None
+    rivals = [
+        _Rival(other, sentence, _likeness(case, figure, other, sentence))
+        for sentence in sentences
+        for other in _in_its_place(case, figure, sentence)
+    ]
+    most = max((rival.likeness for rival in rivals), default=0)
+    best = [rival for rival in rivals if rival.likeness == most]
+    return best[0] if most >= _PERHAPS_SAME and len({rival.figure.text for rival in best}) == 1 else None
+
+
+def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
+    """Whether the sentence has the claim's figure, for what may be the same thing."""
+    if not any(map(figure.is_backed_by, sentence.figures)):
+        return False
+    if is_row(sentence.text):
+        return _is_named_row(case, sentence)
+    wanted = _wanted(case, figure)
+    return sentence in case.quoted(Status.SUPPORTED) or sentence.share_of(wanted) >= _PERHAPS_SAME
+
+
+def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
+    """The sentence's figures that conflict with this one, and that the claim does not give itself."""
+    claim = case.claim.claim
+    rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
+    if is_row(sentence.text):
+        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
+    else:
+        rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
+    if len(rivals) > _MOST_RIVALS:
+        return []
+    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
+
+
+def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
+    """How surely the two figures are of one subject, time and measure: from 0 to 1."""
+    claim = case.claim
+    if is_row(sentence.text):
+        is_same_time = years_in(sentence.text.replace(other.text, "")) <= years_in(claim.claim)
+        return float(is_same_time and _is_named_row(case, sentence))
+    ours, theirs = clause_of(claim.claim, figure), clause_of(sentence.text, other)
+    wanted, name = _wanted(case, figure), claimed_name(claim)
+    names = wanted.intersection(terms(" ".join(names_in(ours[1:]))))
+    companions = [each for each in find_figures(claim.claim) if each.text in ours and not each.restates(figure)]
+    if not wanted or not all(any(map(each.is_backed_by, sentence.figures)) for each in companions):
+        return 0
+    if not qualify_alike(ours, figure, theirs, other) or is_plan(sentence.text) != is_plan(ours):
+        return 0
+    said = set(terms(theirs)) | _understood(sentence)
+    if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
+        return 0
+    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
+        return 0  # the date of another event
+    share = len(wanted & said) / len(wanted)
+    if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
+        return min(share, _PERHAPS_SAME)
+    return share
+
+
+def _wanted(case: Case, figure: Figure) -> set[str]:
+    """The terms that say what the claim's figure measures. A source need not repeat the subject's name."""
+    claim = case.claim
+    measure = measure_terms(clause_of(claim.claim, figure))
+    return measure - set(terms(f"{claim.title} {claimed_name(claim) or ''}")) or measure
+
+
+def _understood(sentence: Sentence) -> set[str]:
+    """A sentence that opens with "It" or "Its" speaks of something in the sentence before."""
+    subject = subject_of(sentence.text)
+    if sentence.text.startswith("Its ") or (subject and subject.words == "it"):
+        return {term for previous in sentence.earlier(1) for term in terms(previous.text)[:3]}
+    return set()
+
+
+def _is_named_row(case: Case, row: Sentence) -> bool:
+    """Whether the claim names the row by its first cell of words, and by more of its cells than any other row."""
+    known = set(terms(f"{case.claim.claim} {case.claim.title}"))
+
+    def named_cells(each: Sentence) -> list[bool]:
+        return [words <= known for cell in cells(each.text) if (words := measure_terms(cell))]
+
+    named = named_cells(row)
+    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
+    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
+
+
+def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
+    """Or, in a row without a header, is the only figure."""
+    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
+    if len(headers) != len(cells(row.text)):
+        return len(row.figures) == 1
+    heading = set(terms(headers[column]))
+    return years_in(headers[column]) <= years_in(claim) and not heading.isdisjoint(terms(claim))
+`,
 "citeproof_core/judges/second_opinion.py": `"""A judge whose answers another judge may cast doubt on, but never change."""
 
 from collections.abc import Sequence
@@ -8271,11 +8359,11 @@ from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
 from citeproof_core.judges.action import has_serious_fault
 from citeproof_core.judges.rules.case import Case, Objection
-from citeproof_core.judges.rules.figures import wrong_figure
 from citeproof_core.judges.rules.plans import only_planned
 from citeproof_core.judges.rules.quotations import misquotation
 from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
+from citeproof_core.judges.rules.wrong_figures import wrong_figure
 from citeproof_core.text.sentences import Span
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
@@ -9000,7 +9088,7 @@ from dataclasses import dataclass
 from citeproof_core.evidence.telling import most_telling
 from citeproof_core.pipeline.ledger import Ledger, totals
 from citeproof_core.reports.marking import around
-from citeproof_core.reports.wikitext import escape, external_link, internal_link
+from citeproof_core.reports.wikitext_escaping import escape, external_link, internal_link
 from citeproof_core.reports.wording import (
     SIGNS,
     Say,
@@ -9117,7 +9205,7 @@ def _quote(finding: Finding) -> str:
     passage = most_telling(finding)
     return shortened(with_header(passage), _LONGEST_TEXT) if passage else ""
 `,
-"citeproof_core/reports/wikitext.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
+"citeproof_core/reports/wikitext_escaping.py": `"""Writes text from sources and models into wikitext, where it must stay text."""
 
 import re
 from datetime import date
@@ -9281,7 +9369,8 @@ def find_dates(text: str) -> list[Date]:
             dates.append(Date(*found.span(), int(found["iso"]), int(found["iso_month"]), int(found["iso_day"])))
         elif found["last"]:
             first, second, year = int(found["first"]), int(found["second"]), int(found["last"])
-            year += 0 if year > 99 else 2000 if year < 40 else 1900
+            if year < 100:
+                year += 2000 if year < 40 else 1900
             dates += [
                 Date(*found.span(), year, m, d)
                 for m, d in dict.fromkeys([(first, second), (second, first)])
@@ -9725,7 +9814,9 @@ def original_of(url: str) -> str | None:
     if parts := wayback_parts(url):
         return parts[1]
     found = _EMBEDDED.search(url) if is_archive(url) else None
-    return (found[1] if "://" in found[1][:9] else unquote(found[1])) if found else None
+    if not found:
+        return None
+    return found[1] if "://" in found[1][:9] else unquote(found[1])
 
 
 def same_page(first: str, second: str) -> bool:
@@ -10058,7 +10149,7 @@ class Quantity:
     @property
     def value(self) -> float:
         is_fahrenheit = self.kind == "temperature" and self.factor != 1
-        return (self.number - 32 * is_fahrenheit) * self.factor
+        return (self.number - 32 if is_fahrenheit else self.number) * self.factor
 
     def is_backed_by(self, other: "Quantity") -> bool:
         """Whether a source that gives \`other\` lets an article say this."""
@@ -10089,9 +10180,8 @@ class Quantity:
             return abs(given - said) <= max(0.05 * abs(said), min(step / 2, 0.12 * abs(said)))
         if not same_unit:
             slack = max(step, other.step * other.factor) / 2
-            return abs(given - said) <= max(
-                0.006 * abs(said), min(slack, 0.04 * abs(said) + (self.kind == "temperature"))
-            )
+            one_degree = 1 if self.kind == "temperature" else 0
+            return abs(given - said) <= max(0.006 * abs(said), min(slack, 0.04 * abs(said) + one_degree))
         # Plain rounding; but "300" does not stand for 260.
         return other.step < step and abs(given - said) <= min(step / 2, 0.025 * abs(said))
 
