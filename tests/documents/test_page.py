@@ -54,22 +54,20 @@ def test_results_stream_into_the_document(tab, chat, report, gate):
         assert colours(page) == ["supported", "", "source_unavailable", "source_unavailable"]
         gate.set()
         expect(page.locator("#progress")).to_have_text(DONE)
-        expect(page.locator("#chart")).to_have_attribute(
-            "aria-label", "Not supported: 1; Source unavailable: 2; Supported: 1"
-        )
+        expect(page.locator("#chart")).to_have_attribute("aria-label", "Problem: 1; Backed: 1; Not checked: 2")
         expect(page.locator(".card[open] mark")).to_contain_text("Denied: The bridge is painted red.")
         page.locator(".claim").first.click()
         expect(page.locator(".card.current mark")).to_have_text(OPENED)
         assert_accessible(page)
 
-        page.get_by_role("button", name="Source unavailable: 2").click()
+        page.get_by_role("button", name="Not checked: 2").click()
         expect(page.locator(".card:visible")).to_have_count(2)
-        page.get_by_role("button", name="Source unavailable: 2").click()
+        page.get_by_role("button", name="Not checked: 2").click()
 
         chat.serve("/gone", "<p>Otters live there. They were first seen under the bridge in the winter of 1990.</p>")
         page.locator(".marker").nth(2).click()
         page.locator(".card.current").get_by_role("button", name="Check again").click()
-        expect(page.locator(".card.current .sign")).to_have_text("Supported")
+        expect(page.locator(".card.current .sign")).to_contain_text("Backed")
 
         for name, words in (
             ("HTML", "<mark>"),

@@ -1,9 +1,15 @@
 """Verifying all citations: the list, the report, and results that are kept."""
 
+import asyncio
+import json
 import threading
+from collections import Counter
+
+import lxml.html
 
 from tests.gadget.conftest import ABSENT, BODY, DEAD, VERDICTS
 from tests.gadget.tab import REVISION
+from tests.support.commands import run
 
 LINES = "#citeproof-list bdi"
 
@@ -97,3 +103,21 @@ async def test_verifying_again_asks_the_judge_again(open_tab, stage):
 async def test_a_page_without_citations(open_tab):
     tab = await open_tab("<p>Nothing here is cited.</p>")
     assert "This page has no citations." in tab.text and tab.find("#citeproof-verify-all[disabled]")
+
+
+async def test_the_sidebar_the_page_and_the_downloads_agree_on_every_count(open_tab, write, stage, tmp_path):
+    tab = await open_tab()
+    await tab.verify_all()
+    path = tmp_path / "article.html"
+    path.write_text(write())
+    reports = {
+        name: (await asyncio.to_thread(run, "check", path, "-o", name, *stage.options)).stdout
+        for name in ("json", "html", "markdown", "terminal")
+    }
+    assert tab.texts(".citeproof-chip b") == ["3", "2", "1"]
+    assert json.loads(reports["json"])["totals"]["actions"] == {"fix": 3, "none": 2, "unchecked": 1}
+    assert Counter(lxml.html.fromstring(reports["html"]).xpath("//details[@data-entry]/@data-for")) == Counter(
+        fix=3, none=2, unchecked=1
+    )
+    assert "- **Problem:** 3\n- **Backed:** 2\n- **Not checked:** 1\n" in reports["markdown"]
+    assert "Problem: 3; Backed: 2; Not checked: 1" in reports["terminal"]
