@@ -6470,9 +6470,13 @@ def most_telling(finding: Finding) -> Passage | None:
     def bearing(passage: Passage) -> float:
         return sum(weights.get(term, 0) for term in set(terms(f"{passage.header} {passage.text}")))
 
+    def is_related(passage: Passage) -> bool:
+        """One word in common may be chance."""
+        return len(set(terms(f"{passage.header} {passage.text}")) & set(terms(finding.claim.claim))) > 1
+
     statements = [passage for passage in map(_with_its_line, finding.evidence) if _is_statement(passage.text)]
     # A judge's quote bears on the claim even with no word in common, as in another language.
-    return max((each for each in statements if finding.quoted or bearing(each)), key=bearing, default=None)
+    return max((each for each in statements if finding.quoted or is_related(each)), key=bearing, default=None)
 
 
 def _with_its_line(passage: Passage) -> Passage:

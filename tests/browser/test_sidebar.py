@@ -73,9 +73,10 @@ def test_verify_all_and_its_report(new_tab, editor, publish, wiki):
     editor.pages[f"Talk:{article.name}"].edit(clipboard(tab))
     shown = lxml.html.fromstring(editor.parse(page=f"Talk:{article.name}")["text"]["*"])
     rows = [[cell.text_content().strip() for cell in row] for row in shown.iter("tr")]
-    assert rows[0] == ["#", "Verdict", "Source", "Quote", "Comments"] and [len(row) for row in rows] == [5] * 4
-    assert rows[1][3] == f"Denied: The bridge is painted red. {HOSTILE}"
-    assert not shown.xpath("//td[4]//a | //td[4]//i//i | //*[@class='references']")
+    assert rows[0] == ["#", "Verdict", "Claim", "Comments", "Quote", "Source"]
+    assert [len(row) for row in rows] == [6] * 4
+    assert rows[1][4] == f"Denied: The bridge is painted red. {HOSTILE}"
+    assert not shown.xpath("//td[5]//a | //td[5]//i//i | //*[@class='references']")
     revision = next(article.revisions())["revid"]
     assert shown.xpath("//td[1]/a/@href")[0].endswith(f"Special:PermanentLink/{revision}#cite_ref-b_2-0")
     assert tab.errors == []

@@ -36,6 +36,7 @@ def test_the_contradicting_quote_comes_first():
 def test_a_bare_date_or_heading_is_passed_over():
     words = "The Orm Bridge was blessed on 4 May 1932."
     assert most_telling(finding(words, PAGE, Part(words, Status.ABSENT))).text.startswith("Crowds crossed")
+    assert most_telling(finding(words, "Leave a comment on the bridge below.", Part(words, Status.ABSENT))) is None
     assert most_telling(finding(words, "Orm Bridge\n4 May 1932", Part(words, Status.ABSENT))) is None
 
 
