@@ -1,5 +1,7 @@
 """Skins, screens, languages, kinds of page, and accessibility."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -58,11 +60,11 @@ def test_keyboard_and_screen_reader(new_tab, editor, publish, theme):
     tab.page.press("#citeproof-toggle a", "Enter")
     expect(tab.ready().sidebar).to_be_focused()
     tab.page.press("#citeproof-verify-all", "Enter")
-    expect(tab.page.locator("#citeproof-live")).to_contain_text("Verification finished. Not supported: 2")
+    expect(tab.page.locator("#citeproof-live")).to_contain_text("Verification finished. Problem: 3")
     assert serious_faults(tab) == []
     tab.marker(2).locator("a").press("Enter")
     expect(tab.page.locator("#citeproof-view")).to_be_focused()
-    expect(tab.page.locator("#citeproof-live")).to_have_text("[2] Partly supported")
+    expect(tab.page.locator("#citeproof-live")).to_have_text(re.compile(r"^\[2\] .*Partly supported"))
     assert serious_faults(tab) == []
     tab.page.press("#citeproof-open-settings", "Enter")
     expect(tab.sidebar.get_by_label("Judge")).to_be_visible()

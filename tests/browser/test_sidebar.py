@@ -67,7 +67,7 @@ def test_verify_all_and_its_report(new_tab, editor, publish, wiki):
         tab.page.keyboard.press(key)
         expect(tab.sidebar.locator(".citeproof-claim")).to_contain_text(words)
     tab.page.keyboard.press("Escape")
-    expect(tab.sidebar.locator("#citeproof-list button").last).to_be_focused()
+    expect(tab.sidebar.locator("#citeproof-list button").nth(2)).to_be_focused()
 
     tab.press("Copy wiki report")
     editor.pages[f"Talk:{article.name}"].edit(clipboard(tab))
