@@ -10,7 +10,7 @@ from tests.support.stage import Stage
 from tests.support.web import PROSE, page
 from tests.support.wiki import PASSWORD, free_port
 
-HOSTILE = "a | b | | c {{PAGENAME}} [[Main Page]] ~~~~ <ref>x</ref> </nowiki> ''i'' http://x.example __NOTOC__"
+HOSTILE = "a | b || c {{PAGENAME}} [[Main Page]] ~~~~ <ref>x</ref> </nowiki> ''i'' http://x.example __NOTOC__"
 ARTICLE = """The deck was replaced after a flood in 1970.<ref name="a">[{url}/history A history]</ref>
 The bridge is painted red.<ref name="b">[{url}/paint Paint]</ref>
 == Use ==

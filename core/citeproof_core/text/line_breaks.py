@@ -16,6 +16,7 @@ _NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-h])[.)] ")
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}: ")
 _COLUMN_GAP = re.compile(r"(?<=[^\s.!?]) {2,}(?=\S)")
 _BROKEN_WORD = re.compile(r"\b\w+-\n+\w+")
+_BARS = re.compile(r"\|+")
 _RULE = re.compile(r"[-=_+|: ]{3,}")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _COMPOUND_STARTS = {*"well self non half best long short high low year world post multi anti".split(), *NUMBER_WORDS}
@@ -52,8 +53,8 @@ def _tidied(lines: Sequence[str]) -> list[str]:
         is_row = "\t" in line.strip() or (columns[at] and columns[at] in neighbours)
         row = line.strip().lstrip("> ")
         if is_row and not (_BULLET.match(row.expandtabs()) or _NUMBERED.match(row.expandtabs())):
-            row = _COLUMN_GAP.sub("|", row).replace("\t", "|")
-        tidied.append(" ".join(row.strip("|").replace("|", " | ").split()))
+            row = _COLUMN_GAP.sub("|", row).replace("\t", "| ")
+        tidied.append(" ".join(_BARS.sub(r" \g<0> ", row.strip("| ")).split()))
     return tidied
 
 
