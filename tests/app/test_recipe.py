@@ -13,7 +13,7 @@ from tests.support.web import page
 DECK = "The deck was replaced after a flood in 1970."
 FISH = "The fish came back once the water was clean again."
 FACT = "Als der Fluss wieder sauber war, kehrten die Lachse und Forellen zurück."
-FILLER = [f"Der Ausschuss der Stadt hat in seiner Sitzung Nummer {n} über den Haushalt beraten." for n in range(130)]
+FILLER = [f"Der Ausschuss der Stadt hat in seiner Sitzung Nummer {n} über den Haushalt beraten." for n in range(170)]
 
 
 @pytest.fixture

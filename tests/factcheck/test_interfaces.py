@@ -217,7 +217,7 @@ def test_12_the_page_checks_facts_and_keeps_the_run(tab, finds):
         page = tab.context.new_page()
         page.goto(address)
         expect(page.locator("#chart")).to_have_attribute("aria-label", "False: 1; Unverifiable: 1; Verified: 1")
-        assert page.locator(".claim[data-verdict=not_supported]").inner_text() == FALSE
+        assert page.locator(".claim[data-tone=fix]").inner_text() == FALSE
         assert_accessible(page)
         page.get_by_label("Type of claim").select_option("financial")
         expect(page.locator(".card:visible")).to_have_count(1)
