@@ -1824,7 +1824,7 @@ def _ranges_beside(marker: "Any", wanted: str) -> "list[Any]":
         lines = [element] if element.matches("p") else element.querySelectorAll("li, dd, tr, p")
         for line in lines:
             nodes = _text_nodes(line, None)
-            if nodes and all(_letters(node.data) in wanted for node in nodes):
+            if nodes and not line.contains(marker) and all(_letters(node.data) in wanted for node in nodes):
                 ranges.append(window.document.createRange())
                 ranges[-1].selectNodeContents(line)
     return ranges

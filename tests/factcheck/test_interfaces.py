@@ -217,11 +217,12 @@ def test_12_the_page_checks_facts_and_keeps_the_run(tab, finds):
         page = tab.context.new_page()
         page.goto(address)
         expect(page.locator("#chart")).to_have_attribute("aria-label", "False: 1; Unverifiable: 1; Verified: 1")
-        assert page.locator(".claim[data-tone=fix]").inner_text() == FALSE
+        assert page.locator(".claim[data-verdict=False][data-tone=look]").inner_text() == FALSE
         assert_accessible(page)
         page.get_by_label("Type of claim").select_option("financial")
         expect(page.locator(".card:visible")).to_have_count(1)
         finds(FALSE, (REUTERS, FALSE))
+        page.locator(".claim[data-verdict=False]").click()
         page.get_by_role("button", name="Check again").click()
         expect(page.locator("#chart")).to_have_attribute("aria-label", "Unverifiable: 1; Verified: 2")
         with page.expect_download() as download:

@@ -93,6 +93,14 @@ async def test_sources_are_weighed(chat, finds, hits, verdict, status):
     assert result.corrected_fact == (DENIAL if verdict == "False" else "")
 
 
+@pytest.mark.parametrize(
+    ("texts", "action"), [([CLAIM], "none"), ([DENIAL], "fix"), ([CLAIM, DENIAL], "look"), (["It is long."], "look")]
+)
+async def test_a_result_is_red_or_green_only_if_its_pages_agree(chat, finds, texts, action):
+    finds(CLAIM, *((chat.serve(f"/{at}", page(f"{PROSE}\n{text}")), "A bridge.") for at, text in enumerate(texts)))
+    assert (await check(CLAIM)).action == action
+
+
 async def test_an_unrated_domain_only_lowers_confidence(chat, finds):
     results = []
     for url in (REUTERS, "https://some.example/"):
