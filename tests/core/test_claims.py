@@ -183,6 +183,9 @@ STATED = ("Year: 1990; Cars: 5", "Year: 1991; Cars: 7")
         (f"<p>They were:{{1}}</p><ul><li>Aas</li><li>Moe{CITATION_NEEDED}</li></ul>", "They were:", ("Aas",)),
         ("<p>Lee said:{1}</p><blockquote><p>It stands.</p><cite>Lee</cite></blockquote>", "Lee said:", ("It stands.",)),
         ("<p>Lee said:{1}</p><p>“It stands.”</p><p>It fell.</p>", "Lee said:", ("“It stands.”",)),
+        ("<p>Lee said:{1}</p><p>It stands.</p><p>It fell.</p>", "Lee said:", ("It stands.",)),
+        ("<p>They were:{1}</p><p>• Berg</p><p>• Lund</p><p>It fell.</p>", "They were:", ("• Berg", "• Lund")),
+        (f"<p>They were:{{1}}</p><p><b>Chiefs</b></p>{LIST}", "They were:", ("Chiefs", "Berg", "Lund")),
         (f"<p>Traffic grew:{{1}}</p><table>{ROWS}</table>", "Traffic grew:", STATED),
         (f"<table><caption>Traffic{{1}}</caption>{ROWS}</table>", "Traffic", STATED),
         (

@@ -12,7 +12,7 @@ from citeproof_core.text.plain import has_words, tidy
 from citeproof_core.values import Claim
 
 _NO_CLAIM = Claim("", "")
-_QUOTES = tuple('"“„«‘「『')
+_BULLETS = tuple("•◦▪‣·*–-")
 
 
 def coverage(lines: Sequence[Line], subject: str = "") -> Iterator[tuple[Segment, Claim]]:
@@ -57,12 +57,29 @@ class _Rules:
         if not (is_at_end or line.role == "caption" or line.text.rstrip().endswith(COLONS)):
             return None
         container = _introduced_by(line)
-        items = self._uncited_items(container) if container else _quoted_below(line)
+        items = self._uncited_items(container) if container else self._after_colon(line)
         if not items:
             return None
         lead_in = replace(segment, end=len(line.text)).quoted()
         listed = "".join(f"\n{item}" for item in items)
         return replace(lead_in, claim=lead_in.claim + listed, text=lead_in.text + listed, items=tuple(items))
+
+    def _after_colon(self, line: Line) -> list[str]:
+        """A list under a label of its own; or a quotation or a list that is set as plain paragraphs."""
+        below = line.next
+        if below is None or below.is_cited or below.role != "prose" or not line.text.rstrip().endswith(COLONS):
+            return []
+        if container := _introduced_by(below):
+            items = self._uncited_items(container)
+            return [tidy(below.text), *items] if items else []
+        if below.container is not line.container or not has_words(below.text):
+            return []
+        found = [below]
+        while found[-1].text.startswith(_BULLETS) and (below := found[-1].next):
+            if below.is_cited or not below.text.startswith(_BULLETS):
+                break
+            found.append(below)
+        return [tidy(each.text) for each in found]
 
     def _of_source_line(self, line: Line) -> Claim:
         """A marker with a line to itself, or after "Source:", covers what is uncited above it, or else below it."""
@@ -122,14 +139,6 @@ def _introduced_by(line: Line) -> Container | None:
 def _list_ended_by(line: Line) -> Container | None:
     own = line.closest("list")
     return own if own and own.lines[-1] is line else None
-
-
-def _quoted_below(line: Line) -> list[str]:
-    """A quotation that is set as a plain paragraph."""
-    below = line.next
-    if below is None or below.is_cited or below.role != "prose" or not line.text.rstrip().endswith(COLONS):
-        return []
-    return [tidy(below.text)] if below.container is line.container and below.text.startswith(_QUOTES) else []
 
 
 def _uncited_end(line: Line) -> str:
