@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from citeproof_core.evidence.table_rows import header_above
 from citeproof_proxy.extract.document import extract
 from tests.support.pdfs import SCAN, pdf
 from tests.support.web import PROSE, page
@@ -31,6 +32,12 @@ def test_everything_that_can_be_evidence():
     wanted = {PROSE, "The arch in 1931", "3 out of 5 stars", "Year | Kind | Count", "1990 | Vans | 9", "Ann Lee"}
     assert source.complete and wanted <= set(source.text.split("\n"))
     assert not any(junk in source.text for junk in ("color", "var x", "Home"))
+
+
+def test_a_row_is_not_read_under_the_headers_of_the_table_before():
+    table = "<div><table><tr><th>{}</th><th>Count</th></tr><tr><td>{}</td><td>250</td></tr></table></div>"
+    text = read(page(extra=table.format("Town", "Halby") + table.format("Vehicle", "Cars"))).text
+    assert [header_above(text, text.index(row)) for row in ("Halby |", "Cars |")] == ["Town | Count", "Vehicle | Count"]
 
 
 def test_an_article_held_only_in_linked_data():

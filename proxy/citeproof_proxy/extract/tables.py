@@ -6,10 +6,12 @@ from lxml import etree
 
 from citeproof_proxy.extract.elements import FURNITURE, Element, lines_of, text_of
 
+_BREAK = "* * *"  # between two tables, so that neither is read under the other's headers
+
 
 def flatten_tables(tree: Element) -> list[str]:
     """Replace each table of data by a paragraph per row, and return the rows."""
-    found = []
+    found: list[str] = []
     for table in tree.xpath(f"//table[not(.//table)][not({FURNITURE})]"):
         rows: list[str] = [text_of(caption) for caption in table.iter("caption")]
         hanging: dict[int, tuple[str, int]] = {}  # cells that span rows
@@ -29,6 +31,8 @@ def flatten_tables(tree: Element) -> list[str]:
         linked = sum(len(text_of(link)) for link in table.iter("a"))
         is_data = sum(" | " in row for row in rows) >= 2 and longest < 1000
         if is_data and (table.find(".//th") is not None or linked < 0.7 * len(text_of(table))):
+            if found and table.xpath("string(preceding::text()[normalize-space()][1])") == found[-1]:
+                rows.insert(0, _BREAK)
             tail = table.tail
             table.clear()
             table.tag, table.tail = "div", tail
