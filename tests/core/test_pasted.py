@@ -35,6 +35,10 @@ def test_wrapping_changes_no_sentence(width, line_end):
         ("Nobody believes\nThe Times printed it.", "Nobody believes The Times printed it."),
         ("> It is not true that\n> Rennick built it.", "It is not true that Rennick built it."),
         ("It is not true that\n\nthe tower fell.", "It is not true that the tower fell."),
+        (
+            "It is often said, though wrongly, that\n\nRennick built it.",
+            "It is often said, though wrongly, that Rennick built it.",
+        ),
         ("A suspen-\nsion bridge, well-\nknown in Baden-\nBaden.", "A suspension bridge, well-known in Baden-Baden."),
         ("Es stimmt nicht, dass die\nBrücke fiel.", "Es stimmt nicht, dass die Brücke fiel."),
         ("这座桥并没有在\n1932年开通，而是\n在后来开通。", "这座桥并没有在1932年开通，而是在后来开通。"),
@@ -72,6 +76,10 @@ def test_paragraphs_headings_and_lists_stay_apart(text):
         "asdf asdf asdf",
         "sdkjfh skdjfh wkejrh",
         "???",
+        "test test 123",
+        "12345 67890",
+        "jfkdl ajfie woeir nvmxc.",
+        "%PDF-1.4 1 0 obj stream endobj",
         "hello world",
         "https://example.org/a/b",
         "aGVsbG8gd29ybGQgdGhpcyBpcyBiYXNlNjQ=",
@@ -80,10 +88,10 @@ def test_paragraphs_headings_and_lists_stay_apart(text):
 )
 def test_junk_is_inconclusive(text):
     words = "The bridge opened in 1932."
-    judgement = Judgement("test", (Part(words, Status.ABSENT),), p_supported=0.01)
-    found = decide(claim(words), judgement, [read(text)], ())
-    assert (found.verdict, found.reason, found.p_supported) == ("inconclusive", "junk", None)
-    assert action_of(found) == "unchecked"
+    for part in Part(words, Status.ABSENT), Part(words, Status.SUPPORTED, text):
+        found = decide(claim(words), Judgement("test", (part,), p_supported=0.01), [read(text)], ())
+        assert (found.verdict, found.reason, found.p_supported) == ("inconclusive", "junk", None)
+        assert action_of(found) == "unchecked"
 
 
 @pytest.mark.parametrize(

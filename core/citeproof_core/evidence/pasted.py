@@ -12,6 +12,7 @@ from citeproof_core.values import Source
 _SAMPLE = 100_000
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _FILLER = re.compile(r"lorem ipsum|dolor sit amet", re.IGNORECASE)
+_CODE = re.compile(r"%PDF-\d|#!/|#include <|(?:def|function) \w+\(")
 _SEPARATOR = re.compile(r"[\s|/–—-]+")
 _PUNCTUATION = ".,;:!?¿¡…\"'“”‘’„«»()[]*•"
 _LATIN_WORD = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff.'’&]{1,40}")
@@ -33,6 +34,8 @@ def read_pasted(source: Source) -> Source:
 
 def _is_junk(text: str) -> bool:
     """Whether the text cannot state anything: it is filler, code, stray keys, a bare link, or a word or two."""
+    if _CODE.match(text):
+        return True
     if _FILLER.search(text[:100]) and not {"the", "is", "of"} & set(text.split()):
         return True
     text = _ADDRESS.sub(" ", text).strip()
@@ -46,13 +49,17 @@ def _is_junk(text: str) -> bool:
         return True
     if all(len(word) == 1 and word.isascii() for word in words) and "|" not in text:
         return True
-    if any(map(_FIGURE.fullmatch, words)):
-        return len(words) == 1
+    if figures := list(filter(_FIGURE.fullmatch, words)):
+        others = [word.lower() for word in words if word not in figures]
+        is_one_word_repeated = len(others) > 1 and len(set(others)) == 1
+        return is_one_word_repeated or not (others or "|" in text)
     if _OTHER_SCRIPT.search(text):
         return len(set(terms(text))) < 2
+    if text.islower() and FUNCTION_WORDS.isdisjoint(words) and not {":", "|"} & set(text):
+        return True
     if ends_sentence(text) or ":" in text or " | " in text:
         return len(words) < 2
-    return len(words) < 3 or (text.islower() and FUNCTION_WORDS.isdisjoint(words))
+    return len(words) < 3
 
 
 def _is_prose(sentence: str) -> bool:

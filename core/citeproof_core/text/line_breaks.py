@@ -66,7 +66,11 @@ def _is_wrap(lines: Sequence[str], at: int, following: int) -> bool:
     if _LABELLED.match(line) and _LABELLED.match(after) and not _is_left_open(line):
         return False
     if following > at + 1:  # text that was copied from a PDF may have a blank line after every line
-        return not ends_sentence(line) and (_is_left_open(line) or len(line) > 30) and after[0].islower()
+        if ends_sentence(line):
+            return False
+        if after[0].islower():
+            return _is_left_open(line) or len(line) > 30
+        return _is_left_open(line) and len(line) > 30  # a greeting ends in a comma too
     if _is_full(lines, at) and _is_among_wraps(lines, at):
         return True
     if ends_sentence(line):
