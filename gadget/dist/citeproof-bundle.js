@@ -309,6 +309,7 @@ messages: {
   "judge-local": "Vom eingebauten Prüfer beurteilt.",
   "judge-named": "Von $1 beurteilt.",
   "keys": "Tasten: N nächstes Problem, P voriges, Esc zurück.",
+  "look-disputed": "Eine andere der zitierten Quellen belegt die Aussage.",
   "look-link": "Öffne den Link und prüfe, ob er noch zum zitierten Werk führt.",
   "look-passages": "Vergleiche die markierten Wörter mit den Textstellen.",
   "look-unsure": "Dieses Ergebnis ist nicht sicher. Vergleiche die Aussage mit den Textstellen.",
@@ -515,6 +516,7 @@ messages: {
   "judge-local": "Judged by the embedded judge.",
   "judge-named": "Judged by $1.",
   "keys": "Keys: N for the next problem, P for the previous one, Esc to go back.",
+  "look-disputed": "Another of the cited sources backs it.",
   "look-link": "Open the link, and see whether it still leads to the cited work.",
   "look-passages": "Compare the marked words with the passages.",
   "look-unsure": "This verdict is not certain. Compare the claim with the passages.",
@@ -721,6 +723,7 @@ messages: {
   "judge-local": "Evaluado por el juez integrado.",
   "judge-named": "Evaluado por $1.",
   "keys": "Teclas: N problema siguiente, P anterior, Esc para volver.",
+  "look-disputed": "Otra de las fuentes citadas respalda la afirmación.",
   "look-link": "Abre el enlace y comprueba si aún lleva a la obra citada.",
   "look-passages": "Compara las palabras marcadas con los pasajes.",
   "look-unsure": "Este veredicto no es seguro. Compara la afirmación con los pasajes.",
@@ -927,6 +930,7 @@ messages: {
   "judge-local": "Évalué par le juge intégré.",
   "judge-named": "Évalué par $1.",
   "keys": "Touches : N problème suivant, P précédent, Échap pour revenir.",
+  "look-disputed": "Une autre des sources citées confirme l’affirmation.",
   "look-link": "Ouvrez le lien pour voir s’il mène encore à l’ouvrage cité.",
   "look-passages": "Comparez les mots marqués aux passages.",
   "look-unsure": "Ce verdict n’est pas certain. Comparez l’affirmation aux passages.",
@@ -1133,6 +1137,7 @@ messages: {
   "judge-local": "נבדק בידי השופט המובנה.",
   "judge-named": "נבדק בידי $1.",
   "keys": "מקשים: N לבעיה הבאה, P לקודמת, Esc לחזרה.",
+  "look-disputed": "מקור אחר מבין המקורות המצוטטים תומך בטענה.",
   "look-link": "יש לפתוח את הקישור ולבדוק אם הוא עדיין מוביל למקור המצוטט.",
   "look-passages": "יש להשוות את המילים המסומנות לקטעים.",
   "look-unsure": "התוצאה אינה ודאית. יש להשוות את הטענה לקטעים.",
@@ -1339,6 +1344,7 @@ messages: {
   "judge-local": "Оценено встроенной моделью.",
   "judge-named": "Оценено моделью $1.",
   "keys": "Клавиши: N — следующая проблема, P — предыдущая, Esc — назад.",
+  "look-disputed": "Другой из указанных источников подтверждает это утверждение.",
   "look-link": "Откройте ссылку и проверьте, ведёт ли она ещё к указанной работе.",
   "look-passages": "Сравните отмеченные слова с фрагментами.",
   "look-unsure": "Этот вывод не окончателен. Сравните утверждение с фрагментами.",
@@ -4261,7 +4267,7 @@ from citeproof_core.text.plain import has_words, tidy
 from citeproof_core.values import Claim
 
 _NO_CLAIM = Claim("", "")
-_QUOTES = tuple('"“„«‘「『')
+_BULLETS = tuple("•◦▪‣·*–-")
 
 
 def coverage(lines: Sequence[Line], subject: str = "") -> Iterator[tuple[Segment, Claim]]:
@@ -4306,12 +4312,29 @@ class _Rules:
         if not (is_at_end or line.role == "caption" or line.text.rstrip().endswith(COLONS)):
             return None
         container = _introduced_by(line)
-        items = self._uncited_items(container) if container else _quoted_below(line)
+        items = self._uncited_items(container) if container else self._after_colon(line)
         if not items:
             return None
         lead_in = replace(segment, end=len(line.text)).quoted()
         listed = "".join(f"\\n{item}" for item in items)
         return replace(lead_in, claim=lead_in.claim + listed, text=lead_in.text + listed, items=tuple(items))
+
+    def _after_colon(self, line: Line) -> list[str]:
+        """A list under a label of its own; or a quotation or a list that is set as plain paragraphs."""
+        below = line.next
+        if below is None or below.is_cited or below.role != "prose" or not line.text.rstrip().endswith(COLONS):
+            return []
+        if container := _introduced_by(below):
+            items = self._uncited_items(container)
+            return [tidy(below.text), *items] if items else []
+        if below.container is not line.container or not has_words(below.text):
+            return []
+        found = [below]
+        while found[-1].text.startswith(_BULLETS) and (below := found[-1].next):
+            if below.is_cited or not below.text.startswith(_BULLETS):
+                break
+            found.append(below)
+        return [tidy(each.text) for each in found]
 
     def _of_source_line(self, line: Line) -> Claim:
         """A marker with a line to itself, or after "Source:", covers what is uncited above it, or else below it."""
@@ -4371,14 +4394,6 @@ def _introduced_by(line: Line) -> Container | None:
 def _list_ended_by(line: Line) -> Container | None:
     own = line.closest("list")
     return own if own and own.lines[-1] is line else None
-
-
-def _quoted_below(line: Line) -> list[str]:
-    """A quotation that is set as a plain paragraph."""
-    below = line.next
-    if below is None or below.is_cited or below.role != "prose" or not line.text.rstrip().endswith(COLONS):
-        return []
-    return [tidy(below.text)] if below.container is line.container and below.text.startswith(_QUOTES) else []
 
 
 def _uncited_end(line: Line) -> str:
@@ -6235,6 +6250,7 @@ from citeproof_core.values import Source
 _SAMPLE = 100_000
 _ADDRESS = re.compile(r"(?:https?://|www\\.)\\S+")
 _FILLER = re.compile(r"lorem ipsum|dolor sit amet", re.IGNORECASE)
+_CODE = re.compile(r"%PDF-\\d|#!/|#include <|(?:def|function) \\w+\\(")
 _SEPARATOR = re.compile(r"[\\s|/–—-]+")
 _PUNCTUATION = ".,;:!?¿¡…\\"'“”‘’„«»()[]*•"
 _LATIN_WORD = re.compile(r"[A-Za-z\\u00c0-\\u024f\\u1e00-\\u1eff.'’&]{1,40}")
@@ -6256,6 +6272,8 @@ def read_pasted(source: Source) -> Source:
 
 def _is_junk(text: str) -> bool:
     """Whether the text cannot state anything: it is filler, code, stray keys, a bare link, or a word or two."""
+    if _CODE.match(text):
+        return True
     if _FILLER.search(text[:100]) and not {"the", "is", "of"} & set(text.split()):
         return True
     text = _ADDRESS.sub(" ", text).strip()
@@ -6269,13 +6287,17 @@ def _is_junk(text: str) -> bool:
         return True
     if all(len(word) == 1 and word.isascii() for word in words) and "|" not in text:
         return True
-    if any(map(_FIGURE.fullmatch, words)):
-        return len(words) == 1
+    if figures := list(filter(_FIGURE.fullmatch, words)):
+        others = [word.lower() for word in words if word not in figures]
+        is_one_word_repeated = len(others) > 1 and len(set(others)) == 1
+        return is_one_word_repeated or not (others or "|" in text)
     if _OTHER_SCRIPT.search(text):
         return len(set(terms(text))) < 2
+    if text.islower() and FUNCTION_WORDS.isdisjoint(words) and not {":", "|"} & set(text):
+        return True
     if ends_sentence(text) or ":" in text or " | " in text:
         return len(words) < 2
-    return len(words) < 3 or (text.islower() and FUNCTION_WORDS.isdisjoint(words))
+    return len(words) < 3
 
 
 def _is_prose(sentence: str) -> bool:
@@ -6531,7 +6553,7 @@ def has_serious_fault(parts: Sequence[Part]) -> bool:
 def _was_judged(finding: Finding) -> bool:
     """An inconclusive finding was, if the judge settled a part, could not make up its mind, or had the wrong page."""
     if finding.verdict is Verdict.INCONCLUSIVE:
-        return finding.quoted or finding.reason in ("unsure", "wrong_page")
+        return finding.reason != "junk" and (finding.quoted or finding.reason in ("unsure", "wrong_page"))
     return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
 
 
@@ -6554,7 +6576,8 @@ from citeproof_core.judges.prompt import build_prompt
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.judges.reply import Reply, parse_reply, uncovered
 from citeproof_core.ports import Failure
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.text.plain import one_line
+from citeproof_core.values import Claim, Excerpt, Judgement, Part, Status
 
 
 class ChatJudge:
@@ -6599,12 +6622,20 @@ def _answered(judgement: Judgement, reply: Reply) -> Judgement:
     trifles = [part for part in reply.trifles if part.status is Status.ABSENT and not part.central]
     trifles = [part for part in trifles if not any(map(str.isdigit, part.text))]
     rest = tuple(part for part in reply.parts if part not in trifles)
-    judgement = replace(judgement, explanation=reply.explanation)
+    judgement = replace(judgement, explanation=one_line(reply.explanation) or _reason(rest))
     if {part.status for part in rest} == {Status.SUPPORTED}:
         notices = (*judgement.notices, *(f"The source does not have “{part.text}”." for part in trifles))
         return replace(judgement, parts=rest, p_supported=1.0, sure=reply.sure and not trifles, notices=notices)
     share = sum(part.status is Status.SUPPORTED for part in reply.parts) / len(reply.parts)
     return replace(judgement, parts=reply.parts, p_supported=share / 2, sure=reply.sure)
+
+
+def _reason(parts: Sequence[Part]) -> str:
+    """For a model that gave none."""
+    for status, words in (Status.CONTRADICTED, "contradicts"), (Status.ABSENT, "does not say"):
+        if texts := [part.text for part in parts if part.status is status]:
+            return f"The source {words} “{one_line(texts[0]).rstrip('.,;')}”."
+    return "The source says this."
 `,
 "citeproof_core/judges/fallback.py": `"""A judge that asks another when it fails."""
 
@@ -6674,6 +6705,7 @@ from typing import Any
 
 from citeproof_core.judges.prompt_examples import EXAMPLES, Example
 from citeproof_core.text.dates import WEEKDAYS
+from citeproof_core.text.plain import with_bullets
 from citeproof_core.values import Claim, Excerpt
 
 PROMPT_VERSION = "2"
@@ -6756,17 +6788,12 @@ def build_prompt(claim: Claim, evidence: Sequence[Excerpt], today: date, reminde
         "Article": claim.title,
         "Section": claim.section,
         "Before": claim.context[-_LONGEST_CONTEXT:],
-        "Claim": _with_bullets(claim.claim),
-        "Words to check": _with_bullets(claim.text) if claim.text != claim.claim else "",
+        "Claim": with_bullets(claim.claim),
+        "Words to check": with_bullets(claim.text) if claim.text != claim.claim else "",
         "Footnote": claim.citation[:2000],
         "Language of the explanation": claim.language or "that of the claim",
     }
     return Prompt(_SYSTEM, "\\n".join([*_lines(facts), *map(_source, evidence), reminder]).strip())
-
-
-def _with_bullets(words: str) -> str:
-    """The items of a covered list stay apart on one line."""
-    return words.replace("\\n", " • ")
 
 
 def _source(excerpt: Excerpt) -> str:
@@ -8369,10 +8396,12 @@ from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.judges.rules.wrong_figures import wrong_figure
 from citeproof_core.text.sentences import Span
+from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
 RULES = (wrong_subject, wrong_figure, misquotation, only_planned)
 _OFF_TOPIC = "This page is about something else."
+_BARE_LEAD_IN = "What these words introduce was not checked against this source."
 _INCONCLUSIVE = {
     "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
     "incomplete_source": "What is missing may be in a part of the source that could not be read.",
@@ -8403,9 +8432,11 @@ def decide(
         if sentence := objection.sentence:
             places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
             closest = list(dict.fromkeys([sentence.passage, *closest]))
-    verdict, reason = _verdict(judgement, sources)
+    if claim.text.rstrip().endswith((":", "：")):
+        judgement = _doubt_a_pass(judgement)
+    verdict, reason = _verdict(claim, judgement, sources)
     shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
-    quotes = tuple(passage for source in sources for passage in _passages(source, shown))
+    quotes = tuple(passage for source in dict.fromkeys(sources) for passage in _passages(source, shown))
     return Finding(
         claim,
         verdict,
@@ -8466,6 +8497,13 @@ def _overruled(judgement: Judgement, objection: Objection) -> Judgement:
     return replace(judgement, parts=parts, explanation=objection.explanation, p_supported=p_supported, sure=is_sure)
 
 
+def _doubt_a_pass(judgement: Judgement) -> Judgement:
+    """A lead-in says little by itself, so it is not green while what it introduces is unknown."""
+    if any(part.status is not Status.SUPPORTED for part in judgement.parts):
+        return judgement
+    return replace(judgement, sure=False, notices=(*judgement.notices, _BARE_LEAD_IN))
+
+
 def _set_aside(judgement: Judgement, case: Case) -> Judgement:
     """Nothing on a page about something else backs or contradicts the claim."""
     parts = tuple(Part(part.text, Status.ABSENT, central=part.central) for part in judgement.parts)
@@ -8480,7 +8518,7 @@ def _set_aside(judgement: Judgement, case: Case) -> Judgement:
 def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for holder, span in places if holder is source):
+    for start, end in sorted(span for holder, span in places if holder == source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -8488,10 +8526,12 @@ def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     return [passage_at(source, *span, surrounded=True) for span in spans]
 
 
-def _verdict(judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
+def _verdict(claim: Claim, judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
     verdict, reason = _rule(judgement.parts, all(source.complete for source in sources))
-    if verdict is not Verdict.SUPPORTED and {source.cause for source in sources} == {"junk"}:
-        return Verdict.INCONCLUSIVE, "junk"
+    if {source.cause for source in sources} == {"junk"}:
+        shared = {term for source in sources for term in terms(source.text)} & set(terms(claim.text))
+        if not (verdict is Verdict.SUPPORTED and shared):  # a word or two can back a table's cell
+            return Verdict.INCONCLUSIVE, "junk"
     if judgement.abstained:
         return Verdict.INCONCLUSIVE, judgement.abstained
     return verdict, reason
@@ -9099,11 +9139,12 @@ from citeproof_core.reports.wording import (
     comment_on,
     counted,
     headline,
+    is_disputed,
     labels_of,
     verdict_name,
     with_header,
 )
-from citeproof_core.text.plain import one_line, shortened
+from citeproof_core.text.plain import one_line, shortened, with_bullets
 from citeproof_core.values import Action, Claim, Finding
 
 _TEMPLATES = {Action.FIX: "{{cross}}", Action.LOOK: "{{bang}}", Action.NONE: "{{tick}}", Action.UNCHECKED: "{{hmmm}}"}
@@ -9142,8 +9183,8 @@ class TalkPageReport:
         for finding, action in self._listed():
             claim = finding.claim
             fields = {
-                "heading-claim": claim.claim,
-                "heading-covered": claim.text if claim.text != claim.claim else "",
+                "heading-claim": with_bullets(claim.claim),
+                "heading-covered": with_bullets(claim.text) if claim.text != claim.claim else "",
                 "report-comments": self._comments(finding),
                 "report-quote" if finding.quoted else "heading-closest": _quote(finding),
                 "report-source": " ".join(_addresses(finding)),
@@ -9182,6 +9223,8 @@ class TalkPageReport:
         notes = [self.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
         notes += [self.say(f"cause-{source.cause}") for source in finding.sources if source.cause]
         notes += [self.say("read-given") for source in finding.sources if source.complete and not source.url]
+        if is_disputed(finding, self.ledger.action(finding.claim)):
+            notes.append(self.say("look-disputed"))
         return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
 
     def _summary(self) -> str:
@@ -9194,7 +9237,7 @@ class TalkPageReport:
 
 def _sentence(claim: Claim) -> str:
     """With the covered words in bold, unless they are all of it."""
-    before, words, after = around(claim, _LONGEST_TEXT)
+    before, words, after = map(with_bullets, around(claim, _LONGEST_TEXT))
     if not (before or after):
         return escape(words)
     gap_before, gap_after = (" " if edge.isspace() else "" for edge in (before[-1:], after[:1]))
@@ -9271,6 +9314,7 @@ def failed_verification(reason: str, today: date) -> str:
 
 from collections.abc import Callable
 
+from citeproof_core.judges.action import action_of
 from citeproof_core.pipeline.ledger import Totals
 from citeproof_core.values import Action, Finding, Passage, Verdict
 
@@ -9298,9 +9342,16 @@ def headline(finding: Finding, action: Action | None, say: Say) -> str:
     return f"{say(f'action-{action}')} · {verdict_name(finding, say)}" if action else verdict_name(finding, say)
 
 
+def is_disputed(finding: Finding, action: Action | None) -> bool:
+    """Whether a neighbouring citation backs what this one contradicts."""
+    return action is Action.LOOK and finding.reason == "contradiction" and action_of(finding) is Action.FIX
+
+
 def where_to_look(finding: Finding, action: Action | None, say: Say) -> str:
     if action is not Action.LOOK:
         return ""
+    if is_disputed(finding, action):
+        return say("look-disputed")
     if finding.reason == "wrong_page":
         return say("look-link")
     return say("look-unsure" if finding.sure is False else "look-passages")
@@ -9650,7 +9701,11 @@ def _is_wrap(lines: Sequence[str], at: int, following: int) -> bool:
     if _LABELLED.match(line) and _LABELLED.match(after) and not _is_left_open(line):
         return False
     if following > at + 1:  # text that was copied from a PDF may have a blank line after every line
-        return not ends_sentence(line) and (_is_left_open(line) or len(line) > 30) and after[0].islower()
+        if ends_sentence(line):
+            return False
+        if after[0].islower():
+            return _is_left_open(line) or len(line) > 30
+        return _is_left_open(line) and len(line) > 30  # a greeting ends in a comma too
     if _is_full(lines, at) and _is_among_wraps(lines, at):
         return True
     if ends_sentence(line):
@@ -10059,6 +10114,11 @@ def tidy(text: str) -> str:
 
 def has_words(text: str) -> bool:
     return any(char.isalnum() for char in text)
+
+
+def with_bullets(words: str) -> str:
+    """The items of a covered list stay apart on one line."""
+    return words.replace("\\n", " • ")
 `,
 "citeproof_core/text/quantities.py": `"""Reads amounts in English: $1.2 billion is $1,200 million, 8 km is 5.0 mi and 48,900 is "nearly 49,000"."""
 

@@ -25,13 +25,13 @@ class Scripted:
         return Completion(json.dumps(self.answer), "done")
 
 
-async def found(rest, *, central=False, trifle=False, sure=True):
+async def found(rest, *, central=False, trifle=False, sure=True, explanation="Because."):
     """The first part is backed, and the rest is absent."""
     parts = [
         {"text": OPENED, "quotes": [f"{OPENED}."], "central": not central, "status": "supported"},
         {"text": rest, "quotes": [], "central": central, "trifle": trifle, "status": "absent"},
     ]
-    judge = ChatJudge(Scripted(parts=parts, explanation="Because.", sure=sure))
+    judge = ChatJudge(Scripted(parts=parts, explanation=explanation, sure=sure))
     return await Verifier(Library(a=SOURCE), judge).check(claim(f"{OPENED} {rest}.", "a"))
 
 
@@ -53,3 +53,9 @@ async def test_what_is_missing_decides(rest, options, verdict, action):
 
 async def test_a_missing_trifle_is_named():
     assert (await found("after all", trifle=True)).notices == ("The source does not have “after all”.",)
+
+
+async def test_a_flag_has_a_reason_even_if_the_model_gave_none():
+    assert (
+        await found("to a large crowd", explanation=" ")
+    ).explanation == "The source does not say “to a large crowd”."

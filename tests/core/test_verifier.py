@@ -193,3 +193,18 @@ async def test_the_fallback_judge_does_not_hide_a_wrong_key():
     judge = FallbackJudge(Oracle(failing("bad_key")), Oracle(literal))
     finding = await Verifier(Library(a=OPENED), judge).check(replace(claim(OPENED, "a"), marker="m"))
     assert (finding.verdict, finding.reason) == ("error", "bad_key")
+
+
+async def test_every_use_of_a_source_keeps_the_quote_that_a_check_found():
+    judge = Oracle(lambda claim, _: [Part(claim.text, Status.SUPPORTED, "It carries a railway.")])
+    verifier = Verifier(Library(a="The bridge has 64 arches.\nIt carries a railway."), judge)
+    await verifier.check(claim("It carries a railway.", "a"))
+    finding = await verifier.check(claim("The bridge has 1 arch.", "a"))
+    assert (finding.quoted, [each.text for each in finding.evidence]) == (True, ["The bridge has 64 arches."])
+
+
+async def test_a_lead_in_that_covers_nothing_is_not_green():
+    finding = await Verifier(Library(a=f"{OPENED} Its builders were:"), Oracle(literal)).check(
+        claim("Its builders were:", "a")
+    )
+    assert (finding.verdict, action_of(finding), len(finding.notices)) == ("supported", "look", 1)

@@ -107,4 +107,5 @@ def raise_for_outcomes(report: CitationReport, outcomes: Sequence[Action | Verdi
     )
     for outcome in outcomes:
         if counts.get(outcome):
-            raise Failure("failed", f"Claims that are {outcome}: {counts[outcome]}.")
+            which = f"with the action {outcome}" if isinstance(outcome, Action) else f"that are {outcome}"
+            raise Failure("failed", f"Claims {which}: {counts[outcome]}.")

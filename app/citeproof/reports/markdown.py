@@ -7,6 +7,7 @@ from citeproof.reports import facts
 from citeproof.reports.citations import ENGLISH, CitationReport
 from citeproof.reports.json import records
 from citeproof.reports.markdown_escaping import markdown_text
+from citeproof_core.text.plain import with_bullets
 from citeproof_core.values import Action, Verdict
 
 _MARKS = dict(zip(Verdict, "+!X?-E", strict=True))
@@ -45,8 +46,8 @@ def _fields(result: dict[str, Any], document: str) -> list[tuple[str, str | None
     closest = [] if result["source_quote"] else result["evidence"]
     return [
         ("Confidence", f"{result['confidence']:.0%}"),
-        ("Claim", result["claim"]),
-        ("Words checked", result["text"] if result["text"] != result["claim"] else None),
+        ("Claim", with_bullets(result["claim"])),
+        ("Words checked", with_bullets(result["text"]) if result["text"] != result["claim"] else None),
         ("Place", ", ".join(filter(None, place))),
         ("Source", result["source_url"] or result["reference"]),
         ("Explanation", result["explanation"]),

@@ -12,7 +12,7 @@ from citeproof.reports.citations import ENGLISH, CitationReport
 from citeproof.reports.results import explanation_of, notices_of
 from citeproof_core.pipeline.ledger import Entry
 from citeproof_core.reports.wording import SIGNS, counted, labels_of, verdict_name, with_header
-from citeproof_core.text.plain import one_line
+from citeproof_core.text.plain import one_line, with_bullets
 from citeproof_core.values import Action, Claim, Finding
 
 _COLOURS: dict[Action | None, str] = {Action.FIX: "red", Action.LOOK: "yellow", Action.NONE: "green"}
@@ -72,9 +72,9 @@ def _block(
 
 
 def _claim(claim: Claim) -> Iterator[tuple[str, str | None]]:
-    yield "Claim", claim.claim
+    yield "Claim", with_bullets(claim.claim)
     if claim.text != claim.claim:
-        yield "Covers", claim.text
+        yield "Covers", with_bullets(claim.text)
 
 
 def _fields(finding: Finding) -> Iterator[tuple[str, str | None]]:

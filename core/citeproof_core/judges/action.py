@@ -29,7 +29,7 @@ def has_serious_fault(parts: Sequence[Part]) -> bool:
 def _was_judged(finding: Finding) -> bool:
     """An inconclusive finding was, if the judge settled a part, could not make up its mind, or had the wrong page."""
     if finding.verdict is Verdict.INCONCLUSIVE:
-        return finding.quoted or finding.reason in ("unsure", "wrong_page")
+        return finding.reason != "junk" and (finding.quoted or finding.reason in ("unsure", "wrong_page"))
     return finding.verdict not in (Verdict.SOURCE_UNAVAILABLE, Verdict.ERROR)
 
 

@@ -8,7 +8,8 @@ from citeproof_core.judges.prompt import build_prompt
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.judges.reply import Reply, parse_reply, uncovered
 from citeproof_core.ports import Failure
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.text.plain import one_line
+from citeproof_core.values import Claim, Excerpt, Judgement, Part, Status
 
 
 class ChatJudge:
@@ -53,9 +54,17 @@ def _answered(judgement: Judgement, reply: Reply) -> Judgement:
     trifles = [part for part in reply.trifles if part.status is Status.ABSENT and not part.central]
     trifles = [part for part in trifles if not any(map(str.isdigit, part.text))]
     rest = tuple(part for part in reply.parts if part not in trifles)
-    judgement = replace(judgement, explanation=reply.explanation)
+    judgement = replace(judgement, explanation=one_line(reply.explanation) or _reason(rest))
     if {part.status for part in rest} == {Status.SUPPORTED}:
         notices = (*judgement.notices, *(f"The source does not have “{part.text}”." for part in trifles))
         return replace(judgement, parts=rest, p_supported=1.0, sure=reply.sure and not trifles, notices=notices)
     share = sum(part.status is Status.SUPPORTED for part in reply.parts) / len(reply.parts)
     return replace(judgement, parts=reply.parts, p_supported=share / 2, sure=reply.sure)
+
+
+def _reason(parts: Sequence[Part]) -> str:
+    """For a model that gave none."""
+    for status, words in (Status.CONTRADICTED, "contradicts"), (Status.ABSENT, "does not say"):
+        if texts := [part.text for part in parts if part.status is status]:
+            return f"The source {words} “{one_line(texts[0]).rstrip('.,;')}”."
+    return "The source says this."

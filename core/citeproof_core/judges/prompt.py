@@ -9,6 +9,7 @@ from typing import Any
 
 from citeproof_core.judges.prompt_examples import EXAMPLES, Example
 from citeproof_core.text.dates import WEEKDAYS
+from citeproof_core.text.plain import with_bullets
 from citeproof_core.values import Claim, Excerpt
 
 PROMPT_VERSION = "2"
@@ -91,17 +92,12 @@ def build_prompt(claim: Claim, evidence: Sequence[Excerpt], today: date, reminde
         "Article": claim.title,
         "Section": claim.section,
         "Before": claim.context[-_LONGEST_CONTEXT:],
-        "Claim": _with_bullets(claim.claim),
-        "Words to check": _with_bullets(claim.text) if claim.text != claim.claim else "",
+        "Claim": with_bullets(claim.claim),
+        "Words to check": with_bullets(claim.text) if claim.text != claim.claim else "",
         "Footnote": claim.citation[:2000],
         "Language of the explanation": claim.language or "that of the claim",
     }
     return Prompt(_SYSTEM, "\n".join([*_lines(facts), *map(_source, evidence), reminder]).strip())
-
-
-def _with_bullets(words: str) -> str:
-    """The items of a covered list stay apart on one line."""
-    return words.replace("\n", " • ")
 
 
 def _source(excerpt: Excerpt) -> str:

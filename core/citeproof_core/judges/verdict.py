@@ -20,10 +20,12 @@ from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.judges.rules.wrong_figures import wrong_figure
 from citeproof_core.text.sentences import Span
+from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
 RULES = (wrong_subject, wrong_figure, misquotation, only_planned)
 _OFF_TOPIC = "This page is about something else."
+_BARE_LEAD_IN = "What these words introduce was not checked against this source."
 _INCONCLUSIVE = {
     "quotes_not_found": "The judge's quotes are not in the source, so its answer was set aside.",
     "incomplete_source": "What is missing may be in a part of the source that could not be read.",
@@ -54,9 +56,11 @@ def decide(
         if sentence := objection.sentence:
             places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
             closest = list(dict.fromkeys([sentence.passage, *closest]))
-    verdict, reason = _verdict(judgement, sources)
+    if claim.text.rstrip().endswith((":", "：")):
+        judgement = _doubt_a_pass(judgement)
+    verdict, reason = _verdict(claim, judgement, sources)
     shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
-    quotes = tuple(passage for source in sources for passage in _passages(source, shown))
+    quotes = tuple(passage for source in dict.fromkeys(sources) for passage in _passages(source, shown))
     return Finding(
         claim,
         verdict,
@@ -117,6 +121,13 @@ def _overruled(judgement: Judgement, objection: Objection) -> Judgement:
     return replace(judgement, parts=parts, explanation=objection.explanation, p_supported=p_supported, sure=is_sure)
 
 
+def _doubt_a_pass(judgement: Judgement) -> Judgement:
+    """A lead-in says little by itself, so it is not green while what it introduces is unknown."""
+    if any(part.status is not Status.SUPPORTED for part in judgement.parts):
+        return judgement
+    return replace(judgement, sure=False, notices=(*judgement.notices, _BARE_LEAD_IN))
+
+
 def _set_aside(judgement: Judgement, case: Case) -> Judgement:
     """Nothing on a page about something else backs or contradicts the claim."""
     parts = tuple(Part(part.text, Status.ABSENT, central=part.central) for part in judgement.parts)
@@ -131,7 +142,7 @@ def _set_aside(judgement: Judgement, case: Case) -> Judgement:
 def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     """The quotes from one source in its own order, joined where they overlap or touch."""
     spans: list[Span] = []
-    for start, end in sorted(span for holder, span in places if holder is source):
+    for start, end in sorted(span for holder, span in places if holder == source):
         if spans and start <= spans[-1][1] + 1:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -139,10 +150,12 @@ def _passages(source: Source, places: Sequence[_Place]) -> list[Passage]:
     return [passage_at(source, *span, surrounded=True) for span in spans]
 
 
-def _verdict(judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
+def _verdict(claim: Claim, judgement: Judgement, sources: Sequence[Source]) -> tuple[Verdict, str | None]:
     verdict, reason = _rule(judgement.parts, all(source.complete for source in sources))
-    if verdict is not Verdict.SUPPORTED and {source.cause for source in sources} == {"junk"}:
-        return Verdict.INCONCLUSIVE, "junk"
+    if {source.cause for source in sources} == {"junk"}:
+        shared = {term for source in sources for term in terms(source.text)} & set(terms(claim.text))
+        if not (verdict is Verdict.SUPPORTED and shared):  # a word or two can back a table's cell
+            return Verdict.INCONCLUSIVE, "junk"
     if judgement.abstained:
         return Verdict.INCONCLUSIVE, judgement.abstained
     return verdict, reason

@@ -12,11 +12,12 @@ from citeproof_core.reports.wording import (
     comment_on,
     counted,
     headline,
+    is_disputed,
     labels_of,
     verdict_name,
     with_header,
 )
-from citeproof_core.text.plain import one_line, shortened
+from citeproof_core.text.plain import one_line, shortened, with_bullets
 from citeproof_core.values import Action, Claim, Finding
 
 _TEMPLATES = {Action.FIX: "{{cross}}", Action.LOOK: "{{bang}}", Action.NONE: "{{tick}}", Action.UNCHECKED: "{{hmmm}}"}
@@ -55,8 +56,8 @@ class TalkPageReport:
         for finding, action in self._listed():
             claim = finding.claim
             fields = {
-                "heading-claim": claim.claim,
-                "heading-covered": claim.text if claim.text != claim.claim else "",
+                "heading-claim": with_bullets(claim.claim),
+                "heading-covered": with_bullets(claim.text) if claim.text != claim.claim else "",
                 "report-comments": self._comments(finding),
                 "report-quote" if finding.quoted else "heading-closest": _quote(finding),
                 "report-source": " ".join(_addresses(finding)),
@@ -95,6 +96,8 @@ class TalkPageReport:
         notes = [self.say(f"notice-{notice}") for source in finding.sources for notice in source.notices]
         notes += [self.say(f"cause-{source.cause}") for source in finding.sources if source.cause]
         notes += [self.say("read-given") for source in finding.sources if source.complete and not source.url]
+        if is_disputed(finding, self.ledger.action(finding.claim)):
+            notes.append(self.say("look-disputed"))
         return " ".join(dict.fromkeys(filter(None, [comment_on(finding, self.say), *notes])))
 
     def _summary(self) -> str:
@@ -107,7 +110,7 @@ class TalkPageReport:
 
 def _sentence(claim: Claim) -> str:
     """With the covered words in bold, unless they are all of it."""
-    before, words, after = around(claim, _LONGEST_TEXT)
+    before, words, after = map(with_bullets, around(claim, _LONGEST_TEXT))
     if not (before or after):
         return escape(words)
     gap_before, gap_after = (" " if edge.isspace() else "" for edge in (before[-1:], after[:1]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from citeproof_core.judges.action import action_of
 from citeproof_core.pipeline.ledger import Totals
 from citeproof_core.values import Action, Finding, Passage, Verdict
 
@@ -29,9 +30,16 @@ def headline(finding: Finding, action: Action | None, say: Say) -> str:
     return f"{say(f'action-{action}')} · {verdict_name(finding, say)}" if action else verdict_name(finding, say)
 
 
+def is_disputed(finding: Finding, action: Action | None) -> bool:
+    """Whether a neighbouring citation backs what this one contradicts."""
+    return action is Action.LOOK and finding.reason == "contradiction" and action_of(finding) is Action.FIX
+
+
 def where_to_look(finding: Finding, action: Action | None, say: Say) -> str:
     if action is not Action.LOOK:
         return ""
+    if is_disputed(finding, action):
+        return say("look-disputed")
     if finding.reason == "wrong_page":
         return say("look-link")
     return say("look-unsure" if finding.sure is False else "look-passages")

@@ -27,3 +27,8 @@ def tidy(text: str) -> str:
 
 def has_words(text: str) -> bool:
     return any(char.isalnum() for char in text)
+
+
+def with_bullets(words: str) -> str:
+    """The items of a covered list stay apart on one line."""
+    return words.replace("\n", " • ")
