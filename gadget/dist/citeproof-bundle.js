@@ -7745,10 +7745,15 @@ from citeproof_core.text.names import PAST_VERB
 from citeproof_core.text.words import MONTHS, stem, terms
 from citeproof_core.values import Status
 
+# After these, "is to" gives a place, and "was to" tells with hindsight of what did happen.
+_NO_PLANNED_VERB = r"(?:the|an?|his|her|its|their|some|[A-Z0-9]\\w*|prove|remain|later|eventually)\\b"
 _PLAN = re.compile(
-    r"\\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
+    r"\\b(?:will|shall|should|may|might|would have|upcoming|forthcoming|due out|(?<=, )to(?= be )"
+    rf"|(?:is|are|was|were|had been) (?:originally |going |about |meant |intended |likely )?to(?! {_NO_PLANNED_VERB})"
+    r"|could(?=[^.,;]* (?:(?:in|by) (?:\\w+ )?\\d{4}|next|as (?:early|soon) as)\\b)"
     r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
-    r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|(?:is|are|was|were|been|originally) due (?:to|for|in|on)"
+    r"|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
     r"|targeting|[Pp]lans call for|would(?=[^.]* (?:said|says)\\.)"
     r"|propose[sd](?= \\w+ing)|(?:said|announced) (?:that )?\\w+ would)\\b|^(?:[A-Z]\\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
@@ -7757,7 +7762,11 @@ _ABOUT_THE_FUTURE = re.compile(
     r"\\b(?:would|could|to be|future|plan(?:s|ned|ning)?\\b|announc|schedul|expect|propos|intend|agree|confirm|reveal"
     r"|promis|(?:was|were) (?:named|appointed|chosen|selected|cast|invited))"
 )
-_PAST = re.compile(rf"(?<!\\bis )(?<!\\bare )(?<!\\bbe )\\b{PAST_VERB}\\b")
+_PAST = re.compile(
+    r"(?<!\\bis )(?<!\\bare )(?<!\\bbe )(?<!\\bto have )(?<!\\bto have been )(?<!ould have )(?<!ould have been )"
+    rf"\\b{PAST_VERB}\\b"
+)
+_ASIDE = re.compile(r", (?:which|who|whose|where) [^,]*(?:,|$)|\\([^)]*\\)")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\\b")
 _TIMETABLED = frozenset(
@@ -7773,13 +7782,13 @@ def is_plan(text: str) -> bool:
 
 def only_planned(case: Case) -> Objection | None:
     claim = case.claim
-    if case.language != "en" or is_plan(claim.claim) or _ABOUT_THE_FUTURE.search(claim.claim):
+    if case.language != "en":
         return None
     quoted = case.quoted(Status.SUPPORTED)
     verbs = [found for found in _PAST.finditer(claim.claim, 0, claim.covered[1]) if stem(found[0])]
     for verb in verbs:
         predicate = _CLAUSE_BREAK.split(claim.claim[verb.start() :])[0]
-        if not quoted or verb.start() + len(predicate) <= claim.covered[0]:
+        if not quoted or verb.start() + len(predicate) <= claim.covered[0] or _looks_ahead(claim.claim, verb):
             continue
         event, wanted = stem(verb[0]), set(terms(predicate))
         best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
@@ -7790,6 +7799,14 @@ def only_planned(case: Case) -> Objection | None:
             explanation = "The source says only that this was planned, not that it happened."
             return Objection(part, Status.ABSENT, verb[0], explanation, best, sure=False)
     return None
+
+
+def _looks_ahead(claim: str, verb: re.Match[str]) -> bool:
+    """Whether the claim may itself be about a plan. An aside counts only for its own verbs."""
+    for aside in _ASIDE.finditer(claim):
+        if not aside.start() <= verb.start() < aside.end():
+            claim = claim.replace(aside[0], " ", 1)
+    return is_plan(claim) or bool(_ABOUT_THE_FUTURE.search(claim))
 
 
 def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:
@@ -7929,7 +7946,7 @@ import re
 from dataclasses import dataclass
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
-from citeproof_core.text.names import Subject, agent_of, name_words, names_in, subject_of
+from citeproof_core.text.names import PAST_VERB, Subject, agent_of, initials, name_words, names_in, subject_of
 from citeproof_core.text.sentences import sentence_spans, sentences
 from citeproof_core.text.words import stem, terms
 from citeproof_core.values import Claim, Status
@@ -7942,6 +7959,9 @@ _SAYING = re.compile(r"said|says|told|wrote|writes|added|noted|announced|reporte
 _ALIAS = (
     r"[^.\\n]{0,40}?(?:known|\\bborn\\b|\\bn[ée]e?\\b|\\bname|renamed|called|formerly|\\baka\\b|\\bas\\b|[(“\\"])[^.\\n]{0,25}?"
 )
+_NAMING = re.compile(r"\\b(?:known|n[ée]e|(?:re)?name[ds]?|called|formerly|aka|alias|pseudonym|same|became)\\b")
+_IN_COMPANY = r"\\b(?:with|(?<!, )and|against|alongside|beside|met|beat|defeated|employed|hired|succeeded|taught) "
+_CELL = re.compile(r"(?:(?P<row>[^,:]+), )?(?P<label>[A-Z][a-z]+)(?P<by> by)?: (?P<value>.+)")
 
 
 @dataclass(frozen=True)
@@ -7956,24 +7976,25 @@ class Other:
 def wrong_subject(case: Case) -> Objection | None:
     if case.language != "en" or not case.quoted(Status.SUPPORTED):
         return None
-    subject, name = subject_of(_up_to_covered(case.claim)[-1]), claimed_name(case.claim)
-    agent = agent_of(case.claim.text)
-    if subject and name and (objection := _objection(case, subject, name)):
+    sentence = _up_to_covered(case.claim)[-1]
+    subject, name = subject_of(sentence), claimed_name(case.claim)
+    agent = agent_of(sentence if _CELL.fullmatch(case.claim.claim) else case.claim.text)
+    if subject and name and (objection := _objection(case, subject, name, case.claim.text)):
         return objection
-    return _objection(case, agent, agent.words) if agent else None
+    return _objection(case, agent, agent.words, agent.predicate) if agent else None
 
 
-def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
+def _objection(case: Case, subject: Subject, name: str, covered: str) -> Objection | None:
     predicate = _CLAUSE_END.split(subject.predicate)[0]
-    wanted = set(terms(predicate)).intersection(terms(case.claim.text)).difference(terms(name))
+    wanted = set(terms(predicate)).intersection(terms(covered)).difference(terms(name))
     part, quoted = case.part_with(predicate), case.quoted(Status.SUPPORTED)
-    best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
-    share = best.share_of(wanted)
+    best = max(quoted, key=lambda sentence: _share(sentence, wanted))
+    share = _share(best, wanted)
     if share < _SAME_STATEMENT or part.status is not Status.SUPPORTED or not _is_on_page(name, best):
         return None
-    as_good = [each for each in (*quoted, *case.nearest) if each.share_of(wanted) >= share]
-    other = other_subject(best, name, subject.verb)
-    if not other or not all(other_subject(each, name, subject.verb) for each in as_good):
+    as_good = [each for each in (*quoted, *case.nearest) if _share(each, wanted) >= share]
+    other = other_subject(best, name, subject)
+    if not other or not all(other_subject(each, name, subject) for each in as_good):
         return None
     if set(terms(other.name)) <= set(terms(case.claim.claim)):
         return None  # a claim that names both may be the same statement, turned round
@@ -7986,11 +8007,22 @@ def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
     if not other.is_clear:
         explanation = f"The source may be saying this of {other.name}, not of {name}."
         return Objection(part, part.status, name, explanation, best, sure=False)
+    if people == 2 and not _are_told_apart(name, other.name, best):
+        explanation = f"The source says this of {other.name}, not of {name}, unless they are the same."
+        return Objection(part, Status.ABSENT, name, explanation, best, sure=False)
     # A club, a firm or a capital often stands for those who belong to it, so only two named people make it sure.
     is_named = not subject.is_pronoun and other.subject.words == other.name
     is_sure = people == 2 and is_named and has_same_verb and share == 1
     explanation = f"The source says this of {other.name}, not of {name}."
     return Objection(part, Status.ABSENT, name, explanation, best, is_sure)
+
+
+def _share(sentence: Sentence, wanted: set[str]) -> float:
+    """How many of these terms it has, from 0 to 1. An opening "it" has those of the name that it stands for."""
+    found, subject = sentence.terms, subject_of(sentence.text)
+    if subject and subject.words == "it":
+        found = found.union(terms(_antecedent(subject, sentence, "")[0] or ""))
+    return len(wanted & found) / max(1, len(wanted))
 
 
 def claimed_name(claim: Claim) -> str | None:
@@ -8011,16 +8043,35 @@ def claimed_name(claim: Claim) -> str | None:
 
 def _up_to_covered(claim: Claim) -> list[str]:
     """The sentences before the claim, and its own as far as the one in which the covered words begin."""
+    if statement := _cell_as_sentence(claim):
+        return [statement]
     own = [claim.claim[start:end] for start, end in sentence_spans(claim.claim) if start <= claim.covered[0]]
     return [*sentences(claim.context), *(own or [claim.claim])]
 
 
-def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None:
-    """Whom the sentence is about, or its clause with this verb, if that is not the bearer of the name."""
+def _cell_as_sentence(claim: Claim) -> str | None:
+    """A cell whose label is a verb: "Ida Marsh, Born: 1900". One with no name before it is about the article's."""
+    cell = _CELL.fullmatch(claim.claim)
+    if not cell:
+        return None
+    verb = cell["label"].lower()
+    if cell["by"]:
+        return f"It was {verb} by {cell['value']}"
+    if verb == "died":
+        return f"{cell['row'] or 'He'} died in {cell['value']}"
+    if verb == "born" or re.fullmatch(PAST_VERB, verb):
+        return f"{cell['row'] or 'He'} was {verb} in {cell['value']}"
+    return None
+
+
+def other_subject(sentence: Sentence, name: str, claimed: Subject | None = None) -> Other | None:
+    """Whom the sentence is about, or its clause with the claim's verb, if that is not the bearer of the name."""
     clauses = [each for each in _NEW_SUBJECT.split(sentence.text) if not each.startswith(f"{name} ")]
-    doer = _doer(clauses, verb)
+    doer = _counterpart(clauses, claimed) if claimed else None
     subject = doer or subject_of(sentence.text)
     if not subject or _is_named_beside(subject, " ".join(clauses) if doer else sentence.text, name):
+        return None
+    if claimed and _are_opposite_roles(claimed, subject):
         return None
     other, is_clear = _antecedent(subject, sentence, name) if subject.is_pronoun else (subject.words, True)
     if not other or not _is_proper(other, sentence):
@@ -8030,14 +8081,41 @@ def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None
     return Other(other, subject, is_clear) if _differ(name, other, sentence.index.source.text) else None
 
 
-def _doer(clauses: list[str], verb: str) -> Subject | None:
-    """The name that does what this verb says, in an active or a passive clause."""
+def _counterpart(clauses: list[str], claimed: Subject) -> Subject | None:
+    """The name that has the claimed one's place beside the same verb, in an active or a passive clause."""
     for clause in clauses:
-        subject = subject_of(clause)
-        doer = agent_of(clause) or subject
-        if doer and verb and stem(doer.verb) == stem(verb) and not (subject and subject.is_pronoun):
-            return doer
+        found = subject_of(clause)
+        if claimed.has_object:
+            found = agent_of(clause) or found
+        if found and not found.is_pronoun and stem(found.verb) == stem(claimed.verb):
+            return found
     return None
+
+
+def _are_opposite_roles(first: Subject, second: Subject) -> bool:
+    """Whether one does what is done to the other: "Berg designed it" and "the Orm Bridge was designed"."""
+    is_turned = (first.has_object and second.is_passive) or (first.is_passive and second.has_object)
+    return is_turned and stem(first.verb) == stem(second.verb)
+
+
+def _are_told_apart(name: str, other: str, sentence: Sentence) -> bool:
+    """Whether the page has the two in each other's company. If not, one may be the other's earlier name."""
+    if " " not in other:
+        other = _full_name(other, sentence)
+    page = (Sentence(sentence.index, number) for number in range(len(sentence.index.spans)))
+    naming = (each for each in page if name in each.text or other in each.text)
+    return any(_accompanies(name, other, each) or _accompanies(other, name, each) for each in naming)
+
+
+def _accompanies(name: str, other: str, sentence: Sentence) -> bool:
+    """As in "Berg and Lund", "Berg met Lund", or "she worked with Lund" where she is Berg."""
+    text = sentence.text
+    if _NAMING.search(text) or not re.search(rf"{_IN_COMPANY}{re.escape(name)}(?![\\w'’-]| [A-Z])", text):
+        return False
+    subject = subject_of(text)
+    if subject and subject.words in ("he", "she") and _antecedent(subject, sentence, name)[0] == other:
+        return True
+    return name_words(other) in map(name_words, names_in(text))
 
 
 def _is_named_beside(subject: Subject, clause: str, name: str) -> bool:
@@ -8072,16 +8150,12 @@ def _differ(name: str, other: str, text: str) -> bool:
         return False
     if ours[0] == theirs[0] and ours[-1] == theirs[-1]:
         return False
-    if _initials(name) in other.split() or _initials(other) in name.split():
+    if initials(name) in other.split() or initials(other) in name.split():
         return False
     if set(ours) & set(theirs) and name not in text:
         return False  # "Bill Holm" may be "William Holm", unless the page has both
     first, second = re.escape(name.split()[-1]), re.escape(other.split()[-1])
     return not re.search(f"{first}{_ALIAS}{second}|{second}{_ALIAS}{first}", text)
-
-
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name.split() if word[0].isupper())
 
 
 def _is_proper(name: str, sentence: Sentence) -> bool:
@@ -8108,18 +8182,21 @@ from urllib.parse import urlsplit
 
 from citeproof_core.judges.rules.case import Case
 from citeproof_core.judges.rules.subjects import claimed_name
-from citeproof_core.text.names import names_in
+from citeproof_core.text.names import initials, names_in, subject_of
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Source, Status
 
 _FEW = 0.4  # share of the claim's terms in any one sentence
 _RECURRING = 0.05  # share of a page's sentences that have a term, if the page is about it
+_PAGE = 4  # sentences; fewer may be an excerpt that leaves its subject unnamed
 _OPENING = 1500  # characters, in which a page has its own title
 
 
 def is_off_topic(case: Case) -> bool:
     claim = case.claim
     wanted = {term for term in terms(claim.claim) if not term[0].isdigit()}
+    if case.language == "en" and _lacks_every_name(case, wanted):
+        return True
     if case.language is None or len(wanted) < 2 or any(each.share_of(wanted) >= _FEW for each in case.nearest):
         return False
     if case.language != "en" and any(part.quote for part in case.parts):
@@ -8137,6 +8214,24 @@ def is_off_topic(case: Case) -> bool:
         # The judge may have seen through a paraphrase, so overruling it takes more.
         return len(wanted) > 3 and bool(names) and sum(map(case.mentions, wanted)) <= 0.15 * len(wanted)
     return True
+
+
+def _lacks_every_name(case: Case, wanted: set[str]) -> bool:
+    """Whether the claim names something, the page has no word of any name, and no sentence has two of its words."""
+    claim = case.claim
+    title = claim.title.partition(" (")[0]
+    names = names_in(claim.claim[1:])  # the first word has a capital whether it is a name or not
+    if not names and not (title and (title in claim.claim or title == claimed_name(claim))):
+        return False
+    names = [title, *names, *names_in(claim.claim)]
+    words = set(terms(" ".join(names)))
+    words.update(term for name in names if len(initials(name)) > 1 for term in terms(initials(name)))
+    for index in case.indexes:
+        if len(index.spans) < _PAGE or not words.isdisjoint(terms(index.source.title or "")):
+            return False
+        if (opening := subject_of(index.sentence(0))) and opening.is_pronoun:
+            return False  # an excerpt
+    return not any(map(case.mentions, words)) and all(len(wanted & each.terms) < 2 for each in case.nearest)
 
 
 def _is_named(case: Case, name: str) -> bool:
@@ -10033,13 +10128,21 @@ _OPENING_PHRASE = (
     r"(?:[^,]|, (?=\\d{4})){0,80}, |(?:In|By) (?:\\w+ )?\\d{4} |On \\d+ \\w+ \\d{4} |(?:Later|Then|But|And) "
     r"|(?:In|On|At|After|During|From) [^,]{1,50}? (?=s?he ))"
 )
+_PREPOSITIONS = """about above across after against aged along alongside among around as at before behind below beside
+    between by despite during for from in inside into like near of off on outside over since through to towards under
+    unlike until versus via with without""".split()
+_LINKING_WORD = "|".join(sorted({*STOP_WORDS, *_PREPOSITIONS}))
+_NOUN = rf"(?!(?:{_LINKING_WORD}|{PAST_VERB}|[a-z]{{2,}}ing|say) )[a-z][a-z-]+"
+# What stands before a name to say who it is: "the French physicist", "Curie's former colleague".
+_DESCRIPTION = rf"(?:[Tt]he )?(?:{_CAPITALISED}(?:['’]s)? ){{0,3}}(?:{_NOUN} ){{1,3}}(?<![^s]s )"
 _SUBJECT = re.compile(
     rf"{_OPENING_PHRASE}?(?:(?P<pronoun>[Hh]e|[Ss]he|[Ii]t|[Tt]hey)"
-    r"|(?:[Tt]he (?:[a-z]+ )?)?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
+    rf"|(?:{_DESCRIPTION}|[Tt]he (?:[a-z]+ )?)?(?:(?:Dr|Mrs?|Ms|Prof|St)\\. )?"
     rf"(?P<name>{_NAME})(?:['’]s (?P<owned>[a-z]+))?)(?: \\([^)]{{1,80}}\\)|, [^,]{{1,80}},)?"
-    r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|was|were|is|are|has|have|had|been)\\b)*"
+    r"(?: (?:also|later|then|first|never|still|now|[a-z]+ly|has|have|had|(?P<be>was|were|is|are|been))\\b)*"
     rf" (?P<verb>{PAST_VERB}|is|are|has|have|[a-z]+[nt](?= (?:in|on|by|at|to)\\b)|[a-z]{{2,}}s)\\b"
 )
+_OBJECT = re.compile(rf" (?!(?:{'|'.join(_PREPOSITIONS)}|and|but|[a-z]+ly)\\b)\\w")
 _AGENT = re.compile(rf"\\b(?P<verb>{PAST_VERB}|[a-z]+[ew]n)(?: in \\d{{4}})? by (?:the )?(?P<name>{_NAME})")
 _TITLES = frozenset(
     """mr mrs ms miss dr prof professor sir dame lord lady president senator governor mayor minister prime general
@@ -10053,6 +10156,8 @@ class Subject:
     words: str  # a name, or a pronoun in lower case
     verb: str
     predicate: str
+    is_passive: bool = False  # "Berg was hired"
+    has_object: bool = False  # "Berg hired Lund", or "Lund was hired by Berg"
 
     @property
     def is_pronoun(self) -> bool:
@@ -10065,7 +10170,9 @@ def subject_of(sentence: str) -> Subject | None:
     if not found or not (found["pronoun"] or name_words(found["name"])):
         return None
     predicate = sentence[found.start("owned" if found["owned"] else "verb") :]
-    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], predicate)
+    is_passive = bool(found["be"])
+    has_object = not is_passive and bool(_OBJECT.match(sentence, found.end()))
+    return Subject(found["name"] or found["pronoun"].lower(), found["verb"], predicate, is_passive, has_object)
 
 
 def agent_of(sentence: str) -> Subject | None:
@@ -10073,7 +10180,7 @@ def agent_of(sentence: str) -> Subject | None:
     found = _AGENT.search(sentence)
     if not found or not name_words(found["name"]):
         return None
-    return Subject(found["name"], found["verb"], sentence[found.start() : found.start("name")])
+    return Subject(found["name"], found["verb"], sentence[found.start() : found.start("name")], has_object=True)
 
 
 def names_in(text: str) -> list[str]:
@@ -10084,6 +10191,10 @@ def names_in(text: str) -> list[str]:
 def name_words(name: str) -> list[str]:
     """A name without titles, initials, case or accents."""
     return [word for word in re.findall(r"\\w{2,}", fold(name)) if word not in _NO_NAMES]
+
+
+def initials(name: str) -> str:
+    return "".join(word[0] for word in name.split() if word[0].isupper())
 `,
 "citeproof_core/text/plain.py": `"""Makes any text fit to be written out."""
 

@@ -87,6 +87,18 @@ def test_a_pronoun_in_the_claim_is_the_articles_subject():
     assert [verdict("Becquerel retired early."), verdict("Curie took over.")] == ["not_supported", "supported"]
 
 
+@pytest.mark.parametrize("words", ["Henri Becquerel died in 1934.", "French physicist Henri Becquerel died in 1934."])
+def test_the_wrong_person_is_a_problem_where_the_page_tells_the_two_apart(words):
+    found = judged(f"{words} || Marie Curie was a physicist. She won with Henri Becquerel. >Curie died in 1934.")
+    assert (action_of(found), found.explanation) == ("fix", "The source says this of Curie, not of Henri Becquerel.")
+
+
+@pytest.mark.parametrize("words", ["The bridge was designed by Karl Lund.", "Karl Lund designed the bridge."])
+def test_a_doer_is_compared_with_the_doer(words):
+    found = judged(f"{words} || The Orm Bridge crosses the Lune. >It was designed by Anna Berg. Karl Lund was mayor.")
+    assert found.explanation.startswith("The source says this of Anna Berg, not of Karl Lund")
+
+
 def test_a_date_after_publication_is_a_plan():
     words, text = "The show premiered on 2 May 2023.", "The show premieres on 2 May 2023."
     judgement = Judgement("test", (Part(words, Status.SUPPORTED, text),))
@@ -126,6 +138,15 @@ def test_a_page_about_something_else_backs_nothing(title, read_url, reason, acti
 )
 def test_a_page_on_the_subject_or_in_another_language_is_not_about_something_else(text):
     assert decide(claim(BRIDGE), Judgement("test", HALF, SAID), [Source(text=text)], ()).explanation == SAID
+
+
+@pytest.mark.parametrize(
+    "words", ["The Orm Bridge opened in 1932.", "Marie Curie died in 1934.", "The Orm Bridge opened and cost £4m."]
+)
+def test_a_page_with_none_of_a_short_claims_names_backs_nothing(words):
+    found = judged(f"{words} || {RECIPE.replace('The shop', '>The shop')}")
+    assert (action_of(found), found.explanation) == ("look", "This page is about something else.")
+    assert [part.status for part in found.parts] == ["absent"]
 
 
 def test_a_quote_in_a_kindred_language_still_counts():

@@ -8,10 +8,15 @@ from citeproof_core.text.names import PAST_VERB
 from citeproof_core.text.words import MONTHS, stem, terms
 from citeproof_core.values import Status
 
+# After these, "is to" gives a place, and "was to" tells with hindsight of what did happen.
+_NO_PLANNED_VERB = r"(?:the|an?|his|her|its|their|some|[A-Z0-9]\w*|prove|remain|later|eventually)\b"
 _PLAN = re.compile(
-    r"\b(?:will|shall|should|upcoming|forthcoming|(?:is|are) (?:going |about )?to|due out|(?<=, )to(?= be )"
+    r"\b(?:will|shall|should|may|might|would have|upcoming|forthcoming|due out|(?<=, )to(?= be )"
+    rf"|(?:is|are|was|were|had been) (?:originally |going |about |meant |intended |likely )?to(?! {_NO_PLANNED_VERB})"
+    r"|could(?=[^.,;]* (?:(?:in|by) (?:\w+ )?\d{4}|next|as (?:early|soon) as)\b)"
     r"|(?:scheduled|planned|slated|set|expected|proposed|projected|poised|supposed|on track|on course) (?:to|for)"
-    r"|(?:is|are|was|were) due (?:to|for|in|on)|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
+    r"|(?:is|are|was|were|been|originally) due (?:to|for|in|on)"
+    r"|(?:plans?|planning|intends?|hopes?|hoped|aims?|expects?|agreed) to"
     r"|targeting|[Pp]lans call for|would(?=[^.]* (?:said|says)\.)"
     r"|propose[sd](?= \w+ing)|(?:said|announced) (?:that )?\w+ would)\b|^(?:[A-Z]\w+ ){1,4}to(?= [a-z]+ [^.]*$)"
 )
@@ -20,7 +25,11 @@ _ABOUT_THE_FUTURE = re.compile(
     r"\b(?:would|could|to be|future|plan(?:s|ned|ning)?\b|announc|schedul|expect|propos|intend|agree|confirm|reveal"
     r"|promis|(?:was|were) (?:named|appointed|chosen|selected|cast|invited))"
 )
-_PAST = re.compile(rf"(?<!\bis )(?<!\bare )(?<!\bbe )\b{PAST_VERB}\b")
+_PAST = re.compile(
+    r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bto have )(?<!\bto have been )(?<!ould have )(?<!ould have been )"
+    rf"\b{PAST_VERB}\b"
+)
+_ASIDE = re.compile(r", (?:which|who|whose|where) [^,]*(?:,|$)|\([^)]*\)")
 _CLAUSE_BREAK = re.compile(r"[;,:]| (?:and|but|which|who|that|after|when) ")
 _HAPPENED = re.compile(r"\b(?:and (?:it |he |she |they )?did|duly|as (?:planned|scheduled|expected)|went ahead)\b")
 _TIMETABLED = frozenset(
@@ -36,13 +45,13 @@ def is_plan(text: str) -> bool:
 
 def only_planned(case: Case) -> Objection | None:
     claim = case.claim
-    if case.language != "en" or is_plan(claim.claim) or _ABOUT_THE_FUTURE.search(claim.claim):
+    if case.language != "en":
         return None
     quoted = case.quoted(Status.SUPPORTED)
     verbs = [found for found in _PAST.finditer(claim.claim, 0, claim.covered[1]) if stem(found[0])]
     for verb in verbs:
         predicate = _CLAUSE_BREAK.split(claim.claim[verb.start() :])[0]
-        if not quoted or verb.start() + len(predicate) <= claim.covered[0]:
+        if not quoted or verb.start() + len(predicate) <= claim.covered[0] or _looks_ahead(claim.claim, verb):
             continue
         event, wanted = stem(verb[0]), set(terms(predicate))
         best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
@@ -53,6 +62,14 @@ def only_planned(case: Case) -> Objection | None:
             explanation = "The source says only that this was planned, not that it happened."
             return Objection(part, Status.ABSENT, verb[0], explanation, best, sure=False)
     return None
+
+
+def _looks_ahead(claim: str, verb: re.Match[str]) -> bool:
+    """Whether the claim may itself be about a plan. An aside counts only for its own verbs."""
+    for aside in _ASIDE.finditer(claim):
+        if not aside.start() <= verb.start() < aside.end():
+            claim = claim.replace(aside[0], " ", 1)
+    return is_plan(claim) or bool(_ABOUT_THE_FUTURE.search(claim))
 
 
 def _plans(sentence: Sentence, event: str, wanted: set[str]) -> bool:

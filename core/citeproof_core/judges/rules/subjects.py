@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
-from citeproof_core.text.names import Subject, agent_of, name_words, names_in, subject_of
+from citeproof_core.text.names import PAST_VERB, Subject, agent_of, initials, name_words, names_in, subject_of
 from citeproof_core.text.sentences import sentence_spans, sentences
 from citeproof_core.text.words import stem, terms
 from citeproof_core.values import Claim, Status
@@ -17,6 +17,9 @@ _SAYING = re.compile(r"said|says|told|wrote|writes|added|noted|announced|reporte
 _ALIAS = (
     r"[^.\n]{0,40}?(?:known|\bborn\b|\bn[ée]e?\b|\bname|renamed|called|formerly|\baka\b|\bas\b|[(“\"])[^.\n]{0,25}?"
 )
+_NAMING = re.compile(r"\b(?:known|n[ée]e|(?:re)?name[ds]?|called|formerly|aka|alias|pseudonym|same|became)\b")
+_IN_COMPANY = r"\b(?:with|(?<!, )and|against|alongside|beside|met|beat|defeated|employed|hired|succeeded|taught) "
+_CELL = re.compile(r"(?:(?P<row>[^,:]+), )?(?P<label>[A-Z][a-z]+)(?P<by> by)?: (?P<value>.+)")
 
 
 @dataclass(frozen=True)
@@ -31,24 +34,25 @@ class Other:
 def wrong_subject(case: Case) -> Objection | None:
     if case.language != "en" or not case.quoted(Status.SUPPORTED):
         return None
-    subject, name = subject_of(_up_to_covered(case.claim)[-1]), claimed_name(case.claim)
-    agent = agent_of(case.claim.text)
-    if subject and name and (objection := _objection(case, subject, name)):
+    sentence = _up_to_covered(case.claim)[-1]
+    subject, name = subject_of(sentence), claimed_name(case.claim)
+    agent = agent_of(sentence if _CELL.fullmatch(case.claim.claim) else case.claim.text)
+    if subject and name and (objection := _objection(case, subject, name, case.claim.text)):
         return objection
-    return _objection(case, agent, agent.words) if agent else None
+    return _objection(case, agent, agent.words, agent.predicate) if agent else None
 
 
-def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
+def _objection(case: Case, subject: Subject, name: str, covered: str) -> Objection | None:
     predicate = _CLAUSE_END.split(subject.predicate)[0]
-    wanted = set(terms(predicate)).intersection(terms(case.claim.text)).difference(terms(name))
+    wanted = set(terms(predicate)).intersection(terms(covered)).difference(terms(name))
     part, quoted = case.part_with(predicate), case.quoted(Status.SUPPORTED)
-    best = max(quoted, key=lambda sentence: sentence.share_of(wanted))
-    share = best.share_of(wanted)
+    best = max(quoted, key=lambda sentence: _share(sentence, wanted))
+    share = _share(best, wanted)
     if share < _SAME_STATEMENT or part.status is not Status.SUPPORTED or not _is_on_page(name, best):
         return None
-    as_good = [each for each in (*quoted, *case.nearest) if each.share_of(wanted) >= share]
-    other = other_subject(best, name, subject.verb)
-    if not other or not all(other_subject(each, name, subject.verb) for each in as_good):
+    as_good = [each for each in (*quoted, *case.nearest) if _share(each, wanted) >= share]
+    other = other_subject(best, name, subject)
+    if not other or not all(other_subject(each, name, subject) for each in as_good):
         return None
     if set(terms(other.name)) <= set(terms(case.claim.claim)):
         return None  # a claim that names both may be the same statement, turned round
@@ -61,11 +65,22 @@ def _objection(case: Case, subject: Subject, name: str) -> Objection | None:
     if not other.is_clear:
         explanation = f"The source may be saying this of {other.name}, not of {name}."
         return Objection(part, part.status, name, explanation, best, sure=False)
+    if people == 2 and not _are_told_apart(name, other.name, best):
+        explanation = f"The source says this of {other.name}, not of {name}, unless they are the same."
+        return Objection(part, Status.ABSENT, name, explanation, best, sure=False)
     # A club, a firm or a capital often stands for those who belong to it, so only two named people make it sure.
     is_named = not subject.is_pronoun and other.subject.words == other.name
     is_sure = people == 2 and is_named and has_same_verb and share == 1
     explanation = f"The source says this of {other.name}, not of {name}."
     return Objection(part, Status.ABSENT, name, explanation, best, is_sure)
+
+
+def _share(sentence: Sentence, wanted: set[str]) -> float:
+    """How many of these terms it has, from 0 to 1. An opening "it" has those of the name that it stands for."""
+    found, subject = sentence.terms, subject_of(sentence.text)
+    if subject and subject.words == "it":
+        found = found.union(terms(_antecedent(subject, sentence, "")[0] or ""))
+    return len(wanted & found) / max(1, len(wanted))
 
 
 def claimed_name(claim: Claim) -> str | None:
@@ -86,16 +101,35 @@ def claimed_name(claim: Claim) -> str | None:
 
 def _up_to_covered(claim: Claim) -> list[str]:
     """The sentences before the claim, and its own as far as the one in which the covered words begin."""
+    if statement := _cell_as_sentence(claim):
+        return [statement]
     own = [claim.claim[start:end] for start, end in sentence_spans(claim.claim) if start <= claim.covered[0]]
     return [*sentences(claim.context), *(own or [claim.claim])]
 
 
-def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None:
-    """Whom the sentence is about, or its clause with this verb, if that is not the bearer of the name."""
+def _cell_as_sentence(claim: Claim) -> str | None:
+    """A cell whose label is a verb: "Ida Marsh, Born: 1900". One with no name before it is about the article's."""
+    cell = _CELL.fullmatch(claim.claim)
+    if not cell:
+        return None
+    verb = cell["label"].lower()
+    if cell["by"]:
+        return f"It was {verb} by {cell['value']}"
+    if verb == "died":
+        return f"{cell['row'] or 'He'} died in {cell['value']}"
+    if verb == "born" or re.fullmatch(PAST_VERB, verb):
+        return f"{cell['row'] or 'He'} was {verb} in {cell['value']}"
+    return None
+
+
+def other_subject(sentence: Sentence, name: str, claimed: Subject | None = None) -> Other | None:
+    """Whom the sentence is about, or its clause with the claim's verb, if that is not the bearer of the name."""
     clauses = [each for each in _NEW_SUBJECT.split(sentence.text) if not each.startswith(f"{name} ")]
-    doer = _doer(clauses, verb)
+    doer = _counterpart(clauses, claimed) if claimed else None
     subject = doer or subject_of(sentence.text)
     if not subject or _is_named_beside(subject, " ".join(clauses) if doer else sentence.text, name):
+        return None
+    if claimed and _are_opposite_roles(claimed, subject):
         return None
     other, is_clear = _antecedent(subject, sentence, name) if subject.is_pronoun else (subject.words, True)
     if not other or not _is_proper(other, sentence):
@@ -105,14 +139,41 @@ def other_subject(sentence: Sentence, name: str, verb: str = "") -> Other | None
     return Other(other, subject, is_clear) if _differ(name, other, sentence.index.source.text) else None
 
 
-def _doer(clauses: list[str], verb: str) -> Subject | None:
-    """The name that does what this verb says, in an active or a passive clause."""
+def _counterpart(clauses: list[str], claimed: Subject) -> Subject | None:
+    """The name that has the claimed one's place beside the same verb, in an active or a passive clause."""
     for clause in clauses:
-        subject = subject_of(clause)
-        doer = agent_of(clause) or subject
-        if doer and verb and stem(doer.verb) == stem(verb) and not (subject and subject.is_pronoun):
-            return doer
+        found = subject_of(clause)
+        if claimed.has_object:
+            found = agent_of(clause) or found
+        if found and not found.is_pronoun and stem(found.verb) == stem(claimed.verb):
+            return found
     return None
+
+
+def _are_opposite_roles(first: Subject, second: Subject) -> bool:
+    """Whether one does what is done to the other: "Berg designed it" and "the Orm Bridge was designed"."""
+    is_turned = (first.has_object and second.is_passive) or (first.is_passive and second.has_object)
+    return is_turned and stem(first.verb) == stem(second.verb)
+
+
+def _are_told_apart(name: str, other: str, sentence: Sentence) -> bool:
+    """Whether the page has the two in each other's company. If not, one may be the other's earlier name."""
+    if " " not in other:
+        other = _full_name(other, sentence)
+    page = (Sentence(sentence.index, number) for number in range(len(sentence.index.spans)))
+    naming = (each for each in page if name in each.text or other in each.text)
+    return any(_accompanies(name, other, each) or _accompanies(other, name, each) for each in naming)
+
+
+def _accompanies(name: str, other: str, sentence: Sentence) -> bool:
+    """As in "Berg and Lund", "Berg met Lund", or "she worked with Lund" where she is Berg."""
+    text = sentence.text
+    if _NAMING.search(text) or not re.search(rf"{_IN_COMPANY}{re.escape(name)}(?![\w'’-]| [A-Z])", text):
+        return False
+    subject = subject_of(text)
+    if subject and subject.words in ("he", "she") and _antecedent(subject, sentence, name)[0] == other:
+        return True
+    return name_words(other) in map(name_words, names_in(text))
 
 
 def _is_named_beside(subject: Subject, clause: str, name: str) -> bool:
@@ -147,16 +208,12 @@ def _differ(name: str, other: str, text: str) -> bool:
         return False
     if ours[0] == theirs[0] and ours[-1] == theirs[-1]:
         return False
-    if _initials(name) in other.split() or _initials(other) in name.split():
+    if initials(name) in other.split() or initials(other) in name.split():
         return False
     if set(ours) & set(theirs) and name not in text:
         return False  # "Bill Holm" may be "William Holm", unless the page has both
     first, second = re.escape(name.split()[-1]), re.escape(other.split()[-1])
     return not re.search(f"{first}{_ALIAS}{second}|{second}{_ALIAS}{first}", text)
-
-
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name.split() if word[0].isupper())
 
 
 def _is_proper(name: str, sentence: Sentence) -> bool:
