@@ -75,6 +75,7 @@ class Claim:
     language: str = ""
     items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in `text`
     offset: int | None = None  # of the covered words in `claim`
+    is_quotation: bool = False  # the items, or else all of `text`, are set as a block quotation
 
     @property
     def covered(self) -> tuple[int, int]:

@@ -40,13 +40,14 @@ class _Rules:
             return replace(claim, context=self._contexts.of(line, segment.before))
         if lead_ins.is_source_line(line):
             return self._of_source_line(line)
-        claim = self._of_lead_in(segment) or _of_prose(segment)
+        claim = self._of_lead_in(segment) or replace(_of_prose(segment), is_quotation=_is_quoted(line))
         return replace(claim, context=self._contexts.of(line, segment.before))
 
     def _of_credit(self, credit: Line, quotation: list[Line]) -> Claim:
         text = "\n".join(tidy(line.text).rstrip(" —–―") for line in quotation if has_words(line.text))
         context, speaker = self._contexts.of(quotation[0]), tidy(credit.text)
-        return Claim(text, text, context=context if speaker in context else f"{context} {speaker}".strip())
+        context = context if speaker in context else f"{context} {speaker}".strip()
+        return Claim(text, text, context=context, is_quotation=_is_quoted(quotation[0]))
 
     def _of_lead_in(self, segment: Segment) -> Claim | None:
         """A citation in the sentence that introduces a list, a quotation or a table covers what is uncited there."""
@@ -62,6 +63,7 @@ class _Rules:
             return None
         lead_in = replace(segment, end=len(line.text)).quoted()
         listed = "".join(f"\n{item}" for item in items)
+        lead_in = replace(lead_in, is_quotation=container is not None and container.kind == "quotation")
         return replace(lead_in, claim=lead_in.claim + listed, text=lead_in.text + listed, items=tuple(items))
 
     def _after_colon(self, line: Line) -> list[str]:
@@ -90,14 +92,16 @@ class _Rules:
                     claim = self._table(container).listing(items)
                 else:
                     claim = Claim("\n".join(items), "\n".join(items), items=tuple(items))
-                return replace(claim, context=self._contexts.of(container.lines[0]))
+                return replace(
+                    claim, context=self._contexts.of(container.lines[0]), is_quotation=container.kind == "quotation"
+                )
         above = line.previous
         if has_words(line.text) and (above is None or above.role == "heading" or line.closest("list")):
             return Claim(tidy(line.text), tidy(line.text))
         if above is None:
             return _NO_CLAIM
         text = _uncited_end(above) or tidy(above.text)
-        return Claim(text, text, context=self._contexts.of(above))
+        return Claim(text, text, context=self._contexts.of(above), is_quotation=_is_quoted(above))
 
     def _own_in_cell(self, segment: Segment, cell: Cell) -> Claim:
         """The marker's words in its cell. Only in a cell of prose do they run on to the end of their sentence."""
@@ -123,6 +127,10 @@ def _of_prose(segment: Segment) -> Claim:
         return segment.quoted()
     text = tidy(segment.line.text).lstrip(".,;: ")  # the marker opens its line
     return Claim(text, text)
+
+
+def _is_quoted(line: Line) -> bool:
+    return line.closest("quotation") is not None and not lead_ins.is_credit(line)
 
 
 def _introduced_by(line: Line) -> Container | None:

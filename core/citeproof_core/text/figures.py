@@ -2,16 +2,19 @@
 
 import functools
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 from citeproof_core.text.dates import Date, find_dates
 from citeproof_core.text.quantities import Quantity, quantities_outside
 
-_IN_RANGE_AFTER = re.compile(r"\s?[-–—/:]\s?\d| (?:to|or) \W?\d")
-_IN_RANGE_BEFORE = re.compile(r"(?:\d\s?[-–—/:]\s?|\d (?:to|or) |[^\W\d]-?)$")
+_IN_RANGE_AFTER = re.compile(r"\s?[-–—/]\s?\d|\s?:\d| : \d| (?:to|or) \W?\d")
+_IN_RANGE_BEFORE = re.compile(r"(?:\d\s?[-–—/]\s?|\d\s?:|\d : |\d (?:to|or) |[^\W\d]-?)$")
 _NO_FIGURE = re.compile(r"one (?:of|another)\b|first(?! (?:place|in|at)\b)", re.IGNORECASE)
 _ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
+_MOST_ADDENDS = 10
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,15 @@ class Figure:
     def is_less_than(self, other: "Figure") -> bool:
         ours, theirs = self.value, other.value
         return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.value < theirs.value
+
+    def is_sum_of(self, first: "Figure", others: Sequence["Figure"]) -> bool:
+        """Whether `first` and up to three of the others add up to it."""
+        total, start = self.value, first.value
+        if not (isinstance(total, Quantity) and isinstance(start, Quantity)):
+            return False
+        amounts = [each.value.value for each in others if isinstance(each.value, Quantity) and each.kind == first.kind]
+        sums = (sum(chosen) for count in (1, 2, 3) for chosen in combinations(amounts[:_MOST_ADDENDS], count))
+        return any(total.is_backed_by(replace(start, number=start.number + rest / start.factor)) for rest in sums)
 
     def restates(self, other: "Figure") -> bool:
         """Whether it is the same figure, or stands right beside it as in "142 m (466 ft)"."""

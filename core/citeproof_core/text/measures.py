@@ -1,6 +1,7 @@
 """Reads, from the English words around a figure, what it measures."""
 
 import re
+from collections.abc import Set
 
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.names import PAST_VERB
@@ -8,7 +9,10 @@ from citeproof_core.text.words import stem, terms
 
 _CLAUSE_BREAK = re.compile(
     r"\n|[;.!?] (?=\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\b)|"
-    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=\d)|when )"
+    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=[$£€]?\d)|when )|"
+    r"(?<=in \d{4})(?:,|,? and) (?=(?!\d{4}\b)[$£€]?\d[^;]{0,40}? in \d{4})|"
+    r" (?=(?:against|on|from) an? (?:\S+ ){0,3}(?:budget|target|cost)\b|"
+    r"compared (?:to|with) |versus |(?:up|down) from )"
 )
 _ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\b[^,\d]*,")
 # With one of these on only one side, two figures measure different things.
@@ -22,7 +26,15 @@ _QUALIFYING = re.compile(
 )
 _RANK = re.compile(r"(?:\bnumber|\bno\.?|#)[ -]?$", re.IGNORECASE)
 _PART_OF = re.compile(r"^(?:The|An?) (?:[a-z]+ )?([a-z]+) of (?:the )?(\w+)")
-_SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
+_SCOPE = re.compile(r" (?:in|during|on|at|from|among|(?:for|with|against)(?= [A-Z])) ([^,.]+)")
+_ADDITION = re.compile(
+    r"\b(?:another|further|additional|more(?! than)|add(?:s|ed|ing)|plus|(?:later|also|then) had|risen)\b",
+    re.IGNORECASE,
+)
+_SYNONYMS = [
+    frozenset(terms(words))
+    for words in "length long|height tall high|width wide|depth deep|weight weighs|population inhabitants".split("|")
+]
 # Any of these may stand for another.
 _EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
 
@@ -40,6 +52,37 @@ def clause_of(text: str, figure: Figure) -> str:
 def measure_terms(clause: str) -> set[str]:
     """The terms other than figures and their units."""
     return set(terms(clause)).difference(_EMPTY_WORDS, *(terms(figure.text) for figure in find_figures(clause)))
+
+
+def with_synonyms(said: Set[str]) -> set[str]:
+    """What is 240 metres "long" has that "length"."""
+    return set(said).union(*(group for group in _SYNONYMS if not group.isdisjoint(said)))
+
+
+def shared_opening(text: str, figure: Figure) -> str:
+    """The words that a later clause leaves out: "The town had" in "The town had 90 in 2001 and 120 in 2011"."""
+    clause = clause_of(text, figure)
+    return text[: find_figures(text)[0].start] if clause.startswith(figure.text) and years_in(clause) else ""
+
+
+def adds_more(text: str) -> bool:
+    return bool(_ADDITION.search(text))
+
+
+def is_for_another_year(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    years, other_years = years_in(clause_of(text, figure)), years_in(clause_of(other_text, other))
+    return bool(years and other_years) and years.isdisjoint(other_years)
+
+
+def is_for_another_thing(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    """Whether the two count different nouns, or their clauses have different verbs or no word in common."""
+    clauses = clause_of(text, figure), clause_of(other_text, other)
+    pairs = [
+        [set(_next_terms(text, figure)), set(_next_terms(other_text, other))],
+        [event_terms(clause) for clause in clauses],
+        [measure_terms(clause) for clause in clauses],
+    ]
+    return any(ours and theirs and with_synonyms(ours).isdisjoint(theirs) for ours, theirs in pairs)
 
 
 def event_terms(clause: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Words in quotation marks must be in the source as quoted, unless they are a title or a translation."""
+"""Words in quotation marks or a block quotation must be in the source, unless they are a title or a translation."""
 
 import html
 import re
@@ -7,19 +7,28 @@ from difflib import SequenceMatcher
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.text.plain import shortened
+from citeproof_core.text.sentences import sentences
 from citeproof_core.text.words import STOP_WORDS, WORD, fold, stem, terms
-from citeproof_core.values import Status
+from citeproof_core.values import Claim, Status
 
 _QUOTATION = re.compile(
     r"(?<![\w\"])\"(\S[^\"]*)\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\S)['‘](\w.{1,400}?\S)['’](?!\w)"
 )
-_EDITORIAL = re.compile(r"\[[^\]]*\]\w*|\. ?\. ?\.|…")
+_EDITORIAL = re.compile(r"(?:\b\w+)?\[[^\]]*\]\w*|\. ?\. ?\.|…")
+# In a block quotation, a speaker's name before the words or a credit after them.
+_ATTRIBUTION = re.compile(r"^[A-Z][\w.]*(?: [A-Z][\w.]*){0,2}: |(?<=[.!?]) ?(?:[—–―]|--? |\() ?[A-Z].{0,120}$")
+_NEGATING_PREFIX = re.compile(r"\b(non|un|anti)-(?=\w)", re.IGNORECASE)
 _NAMING = re.compile(
     r"\b(?:titled|entitled|named|song|single|track|episode|article|essay|paper|poem|story|chapter|meaning|means"
     r"|translate[sd]|translation|literally|lit\.|for)\W{1,4}(?:as |to )?$|\($"
 )
 _DESCRIBING = re.compile(
     r"(?<!so-)\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed|termed|ruled|declared|labell?ed|branded)\b[^.\"“]{0,40}$"
+)
+_JUDGING = re.compile(
+    r"\b(?:f(?:ound|inds|inding)|consider(?:s|ed|ing)|thought|felt|judged|regarded|rated|saw|viewed|says|writes|told"
+    r"|stated|noted|claimed|argued|admitted|concluded|complained|(?:characteri|critici)[sz]ed|condemned|denounced"
+    r"|dismissed|hailed|lauded|[Aa]ccording to)\b[^.\"“]{0,40}(?<!so-called )$"
 )
 _CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
 _TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())
@@ -31,12 +40,18 @@ _ALIKE = 0.5  # share of the quotation's terms, at which a sentence is taken for
 def misquotation(case: Case) -> Objection | None:
     if case.language is None:
         return None
-    pieces = list(_quoted_pieces(case))
-    sources = [_letters(index.source.text) for index in case.indexes] if pieces else []
+    pieces = [*_quoted_pieces(case), *_block_pieces(case.claim)]
+    if not pieces:
+        return None
+    source = _plain("\n".join(index.source.text for index in case.indexes))
+    letters = _letters(source)
     for piece in pieces:
         part = case.part_with(piece)
-        if part.status is not Status.SUPPORTED or any(_letters(piece) in source for source in sources):
+        if part.status is not Status.SUPPORTED:
             continue
+        has_letters = _letters(piece) in letters
+        if has_letters and (case.language != "en" or _has_whole_words(source, piece)):
+            continue  # other languages join articles and endings to a word
         wanted = terms(piece)
         original = max(case.nearest, key=lambda sentence: sentence.share_of(wanted), default=None)
         has_original = original is not None and original.share_of(wanted) >= _ALIKE
@@ -46,7 +61,7 @@ def misquotation(case: Case) -> Objection | None:
             continue
         explanation = f"The source does not have the words “{shortened(piece, 120)}” as quoted."
         is_sure = case.language == "en" and len(piece.split()) > 4 and _new_terms(wanted, original) > 1
-        return Objection(part, Status.ABSENT, piece, explanation, original, is_sure)
+        return Objection(part, Status.ABSENT, piece, explanation, original, is_sure and not has_letters)
     return None
 
 
@@ -60,10 +75,25 @@ def _quoted_pieces(case: Case) -> Iterator[str]:
         if _is_title(text[first:last]) or (_NAMING.search(text[: found.start()]) and not is_reported):
             continue
         for piece in _EDITORIAL.split(text[max(first, start) : min(last, end)]):
-            count = len(terms(piece))
-            is_phrase = count >= _FEWEST_TERMS and max(len(piece.split()), count) >= _FEWEST_WORDS
-            if is_phrase or (count and is_reported):  # a word or two may only be a term, or in scare quotes
+            # A word or two that is nobody's opinion may only be a term, or in scare quotes.
+            if _is_phrase(piece) or (terms(piece) and (is_reported or _JUDGING.search(text[: found.start()]))):
                 yield piece.strip(" ,.;:")
+
+
+def _block_pieces(claim: Claim) -> Iterator[str]:
+    """The same for each sentence of a block quotation. A line that opens with a quotation is read by its marks."""
+    if not claim.is_quotation:
+        return
+    for line in claim.items or claim.text.splitlines():
+        if line.startswith(tuple('"“„«‘「')) and _QUOTATION.match(line):
+            continue
+        for words in _EDITORIAL.split(_ATTRIBUTION.sub("", line)):
+            yield from (each.strip(" ,.;:") for each in sentences(words) if _is_phrase(each) and not _is_title(each))
+
+
+def _is_phrase(words: str) -> bool:
+    count = len(terms(words))
+    return count >= _FEWEST_TERMS and max(len(words.split()), count) >= _FEWEST_WORDS
 
 
 def _is_title(words: str) -> bool:
@@ -71,9 +101,19 @@ def _is_title(words: str) -> bool:
     return sum(word[0].isupper() for word in main) > 0.7 * len(main)
 
 
+def _plain(text: str) -> str:
+    return fold(_NEGATING_PREFIX.sub(r"\1", html.unescape(text)).replace("&", " and "))
+
+
+def _has_whole_words(source: str, piece: str) -> bool:
+    """Whether its letters start and end with words of the source: "safe" is not in "unsafe"."""
+    letters = r"[\W_]*".join(_letters(piece))
+    return bool(re.search(rf"(?<![a-z]){letters}(?![a-z])", source))
+
+
 def _letters(text: str) -> str:
     """Without case, accents, spacing or punctuation."""
-    return re.sub(r"[\W_]+", "", fold(html.unescape(text).replace("&", "and")))
+    return re.sub(r"[\W_]+", "", _plain(text))
 
 
 def _differs_in_trifles(piece: str, original: Sentence) -> bool:
@@ -88,6 +128,7 @@ def _differs_in_trifles(piece: str, original: Sentence) -> bool:
 
 
 def _spoken(text: str) -> list[str]:
+    text = _NEGATING_PREFIX.sub(r"\1", text)
     for short, long in _CONTRACTIONS.items():
         text = re.sub(rf"{short}\b", long, text)
     return [stem(word) or word.lower() for word in WORD.findall(text) if word.lower() not in _TRIFLES]

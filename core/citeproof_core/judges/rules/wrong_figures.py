@@ -1,19 +1,25 @@
 """A wrong figure: one sentence gives another number or date for the same thing. English only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from citeproof_core.evidence.table_rows import cells, is_row
+from citeproof_core.evidence.table_rows import is_row
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.judges.rules.named_rows import is_in_named_column, is_named_row, statement_of
 from citeproof_core.judges.rules.plans import is_plan
 from citeproof_core.judges.rules.subjects import claimed_name, other_subject
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.measures import (
+    adds_more,
     clause_of,
     count_same,
     event_terms,
+    is_for_another_thing,
+    is_for_another_year,
     is_narrower,
     measure_terms,
     qualify_alike,
+    shared_opening,
+    with_synonyms,
     years_in,
 )
 from citeproof_core.text.names import names_in, subject_of
@@ -51,13 +57,21 @@ def _objection(case: Case, figure: Figure) -> Objection | None:
     rival = _quoted_rival(case, figure) if part.status is Status.CONTRADICTED else _plain_rival(case, figure)
     if not rival:
         return None
-    explanation = f"The source gives {rival.figure.text}, not {figure.text}."
+    ours, theirs = _in_mid_sentence(figure), _in_mid_sentence(rival.figure)
+    explanation = f"The source gives {theirs}, not {ours}."
     if rival.likeness >= _SAME_THING:
         return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, rival.likeness == 1)
     if part.status is Status.SUPPORTED and rival.sentence in case.quoted(Status.SUPPORTED):
-        explanation = f"The passage gives {rival.figure.text} where the claim has {figure.text}."
+        explanation = f"The passage gives {theirs} where the claim has {ours}."
         return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
     return None
+
+
+def _in_mid_sentence(figure: Figure) -> str:
+    """A month or a currency keeps its capital."""
+    first_word = figure.text.replace("-", " ").split()[0]
+    is_plain_word = figure.kind != "date" and first_word.isalpha() and first_word.istitle()
+    return figure.text[0].lower() + figure.text[1:] if is_plain_word else figure.text
 
 
 def _quoted_rival(case: Case, figure: Figure) -> _Rival | None:
@@ -81,53 +95,124 @@ def _plain_rival(case: Case, figure: Figure) -> _Rival | None:
     ]
     most = max((rival.likeness for rival in rivals), default=0)
     best = [rival for rival in rivals if rival.likeness == most]
-    return best[0] if most >= _PERHAPS_SAME and len({rival.figure.text for rival in best}) == 1 else None
+    if most < _PERHAPS_SAME or len({rival.figure.text for rival in best}) > 1:
+        return None
+    rival = best[0]
+    if _may_be_worked_out(case, figure, rival):
+        return replace(rival, likeness=_PERHAPS_SAME)
+    if _may_be_reworded(case, figure, rival, sentences):
+        return replace(rival, likeness=_PERHAPS_SAME) if most >= _SAME_THING else None
+    return rival
+
+
+def _may_be_worked_out(case: Case, figure: Figure, rival: _Rival) -> bool:
+    """Whether the rival may be only one term of a sum or a difference that gives the claim's figure."""
+    sentence = rival.sentence
+    if figure.kind in ("date", "ordinal") or is_row(sentence.text):
+        return False
+    quoted = replace(case, parts=[case.part_with(figure.text)]).quoted(Status.SUPPORTED)
+    also_quoted = [each for each in quoted if each != sentence]
+    if any(other.kind == figure.kind for each in also_quoted for other in each.figures):
+        return True
+    if not rival.figure.is_less_than(figure):
+        return False
+    following = [Sentence(sentence.index, at) for at in range(sentence.number + 1, len(sentence.index.spans))[:2]]
+    rest = " ".join([sentence.text[rival.figure.end :], *(each.text for each in following[:1])])
+    around = [sentence, *following, *sentence.earlier(1)]
+    others = [other for each in around for other in each.figures if other is not rival.figure]
+    return bool(also_quoted) or (not figure.kind and adds_more(rest)) or figure.is_sum_of(rival.figure, others)
+
+
+def _may_be_reworded(case: Case, figure: Figure, rival: _Rival, sentences: list[Sentence]) -> bool:
+    """Whether the source has the claim's figure in other words, and is not plainly of another year or swapped."""
+    claim, text = case.claim.claim, rival.sentence.text
+    given = [(each, other) for each in sentences for other in _backers(case, figure, each)]
+    if not given or is_row(text):
+        return False
+    if all(is_for_another_year(claim, figure, each.text, other) for each, other in given):
+        return not years_in(clause_of(text, rival.figure))
+    swapped = [ours for ours in find_figures(claim) if ours.is_backed_by(rival.figure)]
+    return not any(_likeness(case, ours, other, each) >= _SAME_THING for ours in swapped for each, other in given)
 
 
 def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
     """Whether the sentence has the claim's figure, for what may be the same thing."""
-    if not any(map(figure.is_backed_by, sentence.figures)):
-        return False
+    return any(not _is_elsewhere(case, figure, other, sentence) for other in _backers(case, figure, sentence))
+
+
+def _backers(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
+    """The figures that agree with the claim's, if the sentence bears on it."""
+    backers = [each for each in sentence.figures if figure.is_backed_by(each)]
+    if not backers:
+        return []
     if is_row(sentence.text):
-        return _is_named_row(case, sentence)
+        return backers if is_named_row(case, statement_of(case.claim, figure), sentence) else []
     wanted = _wanted(case, figure)
-    return sentence in case.quoted(Status.SUPPORTED) or sentence.share_of(wanted) >= _PERHAPS_SAME
+    is_alike = len(wanted & with_synonyms(sentence.terms)) >= _PERHAPS_SAME * max(1, len(wanted))
+    return backers if is_alike or sentence in case.quoted(Status.SUPPORTED) else []
+
+
+def _is_elsewhere(case: Case, figure: Figure, same: Figure, sentence: Sentence) -> bool:
+    """Whether the sentence has the same amount for another year, or beside a rival and for another thing."""
+    claim, text = case.claim.claim, sentence.text
+    if figure.kind == "date" or is_row(text) or "respectively" in f"{claim} {text}":
+        return False
+    if is_for_another_year(claim, figure, text, same):
+        return True
+    return any(map(figure.conflicts_with, sentence.figures)) and is_for_another_thing(claim, figure, text, same)
 
 
 def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
-    """The sentence's figures that conflict with this one, and that the claim does not give itself."""
+    """The sentence's figures that conflict with this one, and that the claim does not give for the same thing."""
     claim = case.claim.claim
     rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
     if is_row(sentence.text):
-        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
+        claim = statement_of(case.claim, figure)
+        rivals = [each for each in rivals if is_in_named_column(each, sentence, claim)]
     else:
         rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
     if len(rivals) > _MOST_RIVALS:
         return []
-    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
+
+    def is_claimed(rival: Figure) -> bool:
+        agreeing = [ours for ours in find_figures(claim) if ours.is_backed_by(rival)]
+        return any(ours.restates(figure) or not _is_elsewhere(case, ours, rival, sentence) for ours in agreeing)
+
+    return [each for each in rivals if not is_claimed(each)]
 
 
 def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
     """How surely the two figures are of one subject, time and measure: from 0 to 1."""
     claim = case.claim
     if is_row(sentence.text):
-        is_same_time = years_in(sentence.text.replace(other.text, "")) <= years_in(claim.claim)
-        return float(is_same_time and _is_named_row(case, sentence))
+        statement = statement_of(claim, figure)
+        if not years_in(sentence.text.replace(other.text, "")) <= years_in(statement):
+            return 0
+        if not is_named_row(case, statement, sentence):
+            return 0
+        is_cell = claim.claim.endswith(": ", 0, figure.start)
+        return 1 if is_cell or measure_terms(sentence.text) else _SAME_THING  # a year's row may be of anything
     ours, theirs = clause_of(claim.claim, figure), clause_of(sentence.text, other)
-    wanted, name = _wanted(case, figure), claimed_name(claim)
+    wanted, name = _wanted(case, figure), _name(case)
     names = wanted.intersection(terms(" ".join(names_in(ours[1:]))))
     companions = [each for each in find_figures(claim.claim) if each.text in ours and not each.restates(figure)]
     if not wanted or not all(any(map(each.is_backed_by, sentence.figures)) for each in companions):
         return 0
     if not qualify_alike(ours, figure, theirs, other) or is_plan(sentence.text) != is_plan(ours):
         return 0
-    said = set(terms(theirs)) | _understood(sentence)
+    words = set(terms(f"{shared_opening(sentence.text, other)} {theirs}")) | _understood(sentence)
+    said = with_synonyms(words)
     if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
         return 0
     if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
         return 0  # the date of another event
     share = len(wanted & said) / len(wanted)
-    if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
+    known = set(terms(f"{claim.claim} {claim.title} {claim.context}"))
+    # A bare "Length" is the subject's, so the source's clause must bring in nothing else.
+    is_of_another = wanted & said != wanted & words and not measure_terms(theirs) | _understood(
+        sentence
+    ) <= with_synonyms(known)
+    if is_of_another or is_narrower(theirs, other, figure, known):
         return min(share, _PERHAPS_SAME)
     return share
 
@@ -136,7 +221,13 @@ def _wanted(case: Case, figure: Figure) -> set[str]:
     """The terms that say what the claim's figure measures. A source need not repeat the subject's name."""
     claim = case.claim
     measure = measure_terms(clause_of(claim.claim, figure))
-    return measure - set(terms(f"{claim.title} {claimed_name(claim) or ''}")) or measure
+    return measure - set(terms(f"{claim.title} {_name(case) or ''}")) or measure
+
+
+def _name(case: Case) -> str | None:
+    """Of the claim's subject. A number that opens a sentence has a capital too."""
+    name = claimed_name(case.claim)
+    return None if any(figure.text == name for figure in find_figures(case.claim.claim)) else name
 
 
 def _understood(sentence: Sentence) -> set[str]:
@@ -145,24 +236,3 @@ def _understood(sentence: Sentence) -> set[str]:
     if sentence.text.startswith("Its ") or (subject and subject.words == "it"):
         return {term for previous in sentence.earlier(1) for term in terms(previous.text)[:3]}
     return set()
-
-
-def _is_named_row(case: Case, row: Sentence) -> bool:
-    """Whether the claim names the row by its first cell of words, and by more of its cells than any other row."""
-    known = set(terms(f"{case.claim.claim} {case.claim.title}"))
-
-    def named_cells(each: Sentence) -> list[bool]:
-        return [words <= known for cell in cells(each.text) if (words := measure_terms(cell))]
-
-    named = named_cells(row)
-    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
-    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
-
-
-def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
-    """Or, in a row without a header, is the only figure."""
-    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
-    if len(headers) != len(cells(row.text)):
-        return len(row.figures) == 1
-    heading = set(terms(headers[column]))
-    return years_in(headers[column]) <= years_in(claim) and not heading.isdisjoint(terms(claim))
