@@ -4295,13 +4295,14 @@ class _Rules:
             return replace(claim, context=self._contexts.of(line, segment.before))
         if lead_ins.is_source_line(line):
             return self._of_source_line(line)
-        claim = self._of_lead_in(segment) or _of_prose(segment)
+        claim = self._of_lead_in(segment) or replace(_of_prose(segment), is_quotation=_is_quoted(line))
         return replace(claim, context=self._contexts.of(line, segment.before))
 
     def _of_credit(self, credit: Line, quotation: list[Line]) -> Claim:
         text = "\\n".join(tidy(line.text).rstrip(" —–―") for line in quotation if has_words(line.text))
         context, speaker = self._contexts.of(quotation[0]), tidy(credit.text)
-        return Claim(text, text, context=context if speaker in context else f"{context} {speaker}".strip())
+        context = context if speaker in context else f"{context} {speaker}".strip()
+        return Claim(text, text, context=context, is_quotation=_is_quoted(quotation[0]))
 
     def _of_lead_in(self, segment: Segment) -> Claim | None:
         """A citation in the sentence that introduces a list, a quotation or a table covers what is uncited there."""
@@ -4317,6 +4318,7 @@ class _Rules:
             return None
         lead_in = replace(segment, end=len(line.text)).quoted()
         listed = "".join(f"\\n{item}" for item in items)
+        lead_in = replace(lead_in, is_quotation=container is not None and container.kind == "quotation")
         return replace(lead_in, claim=lead_in.claim + listed, text=lead_in.text + listed, items=tuple(items))
 
     def _after_colon(self, line: Line) -> list[str]:
@@ -4345,14 +4347,16 @@ class _Rules:
                     claim = self._table(container).listing(items)
                 else:
                     claim = Claim("\\n".join(items), "\\n".join(items), items=tuple(items))
-                return replace(claim, context=self._contexts.of(container.lines[0]))
+                return replace(
+                    claim, context=self._contexts.of(container.lines[0]), is_quotation=container.kind == "quotation"
+                )
         above = line.previous
         if has_words(line.text) and (above is None or above.role == "heading" or line.closest("list")):
             return Claim(tidy(line.text), tidy(line.text))
         if above is None:
             return _NO_CLAIM
         text = _uncited_end(above) or tidy(above.text)
-        return Claim(text, text, context=self._contexts.of(above))
+        return Claim(text, text, context=self._contexts.of(above), is_quotation=_is_quoted(above))
 
     def _own_in_cell(self, segment: Segment, cell: Cell) -> Claim:
         """The marker's words in its cell. Only in a cell of prose do they run on to the end of their sentence."""
@@ -4378,6 +4382,10 @@ def _of_prose(segment: Segment) -> Claim:
         return segment.quoted()
     text = tidy(segment.line.text).lstrip(".,;: ")  # the marker opens its line
     return Claim(text, text)
+
+
+def _is_quoted(line: Line) -> bool:
+    return line.closest("quotation") is not None and not lead_ins.is_credit(line)
 
 
 def _introduced_by(line: Line) -> Container | None:
@@ -7735,6 +7743,51 @@ class Objection:
     sentence: Sentence | None  # that shows the fault
     sure: bool
 `,
+"citeproof_core/judges/rules/named_rows.py": `"""Finds the row and the column of a source's table that a claim's figure belongs to."""
+
+from citeproof_core.evidence.table_rows import cells, is_row
+from citeproof_core.judges.rules.case import Case, Sentence
+from citeproof_core.text.figures import Figure
+from citeproof_core.text.measures import measure_terms, years_in
+from citeproof_core.text.words import terms
+from citeproof_core.values import Claim
+
+
+def statement_of(claim: Claim, figure: Figure) -> str:
+    """The claim without the rows or items that the figure is not in."""
+    lines, own = claim.claim.split("\\n"), claim.claim.count("\\n", 0, figure.start)
+    return "\\n".join(line for number, line in enumerate(lines) if number == own or line not in claim.items)
+
+
+def is_named_row(case: Case, statement: str, row: Sentence) -> bool:
+    """Whether the statement names the row by its first cell of words, and by more of its cells than any other row."""
+    known = set(terms(f"{statement} {case.claim.title}"))
+
+    def named_cells(each: Sentence) -> list[bool]:
+        return [words <= known for words in _row_names(each)]
+
+    named = named_cells(row)
+    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
+    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
+
+
+def is_in_named_column(figure: Figure, row: Sentence, statement: str) -> bool:
+    """Or, in a row without a header, is the only figure."""
+    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
+    if len(headers) != len(cells(row.text)):
+        return len(row.figures) == 1
+    heading, known = set(terms(headers[column])), set(terms(statement))
+    if not measure_terms(row.text):  # a year alone says little, so the whole heading must fit
+        return bool(heading) and heading <= known
+    return years_in(headers[column]) <= years_in(statement) and not heading.isdisjoint(known)
+
+
+def _row_names(row: Sentence) -> list[set[str]]:
+    """The terms of each cell of words. A row of figures goes by the year that it opens with."""
+    names = [words for cell in cells(row.text) if (words := measure_terms(cell))]
+    year = years_in(cells(row.text)[0])
+    return [year] if year and not names else names
+`,
 "citeproof_core/judges/rules/plans.py": `"""A plan does not back the event: "is scheduled to open" is not "opened". English only."""
 
 import re
@@ -7842,7 +7895,7 @@ def _reports(sentence: Sentence, event: str, wanted: set[str]) -> bool:
     is_told = event in map(stem, _PAST.findall(sentence.text))
     return (is_told and sentence.share_of(wanted) >= 0.3) or (sentence.share_of(wanted) >= 0.7 and "." in sentence.text)
 `,
-"citeproof_core/judges/rules/quotations.py": `"""Words in quotation marks must be in the source as quoted, unless they are a title or a translation."""
+"citeproof_core/judges/rules/quotations.py": `"""Words in quotation marks or a block quotation must be in the source, unless they are a title or a translation."""
 
 import html
 import re
@@ -7851,19 +7904,28 @@ from difflib import SequenceMatcher
 
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
 from citeproof_core.text.plain import shortened
+from citeproof_core.text.sentences import sentences
 from citeproof_core.text.words import STOP_WORDS, WORD, fold, stem, terms
-from citeproof_core.values import Status
+from citeproof_core.values import Claim, Status
 
 _QUOTATION = re.compile(
     r"(?<![\\w\\"])\\"(\\S[^\\"]*)\\"|„([^“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|(?<!\\S)['‘](\\w.{1,400}?\\S)['’](?!\\w)"
 )
-_EDITORIAL = re.compile(r"\\[[^\\]]*\\]\\w*|\\. ?\\. ?\\.|…")
+_EDITORIAL = re.compile(r"(?:\\b\\w+)?\\[[^\\]]*\\]\\w*|\\. ?\\. ?\\.|…")
+# In a block quotation, a speaker's name before the words or a credit after them.
+_ATTRIBUTION = re.compile(r"^[A-Z][\\w.]*(?: [A-Z][\\w.]*){0,2}: |(?<=[.!?]) ?(?:[—–―]|--? |\\() ?[A-Z].{0,120}$")
+_NEGATING_PREFIX = re.compile(r"\\b(non|un|anti)-(?=\\w)", re.IGNORECASE)
 _NAMING = re.compile(
     r"\\b(?:titled|entitled|named|song|single|track|episode|article|essay|paper|poem|story|chapter|meaning|means"
     r"|translate[sd]|translation|literally|lit\\.|for)\\W{1,4}(?:as |to )?$|\\($"
 )
 _DESCRIBING = re.compile(
     r"(?<!so-)\\b(?:call(?:s|ed|ing)|describ(?:es|ed|ing)|said|wrote|praised|dubbed|deemed|termed|ruled|declared|labell?ed|branded)\\b[^.\\"“]{0,40}$"
+)
+_JUDGING = re.compile(
+    r"\\b(?:f(?:ound|inds|inding)|consider(?:s|ed|ing)|thought|felt|judged|regarded|rated|saw|viewed|says|writes|told"
+    r"|stated|noted|claimed|argued|admitted|concluded|complained|(?:characteri|critici)[sz]ed|condemned|denounced"
+    r"|dismissed|hailed|lauded|[Aa]ccording to)\\b[^.\\"“]{0,40}(?<!so-called )$"
 )
 _CONTRACTIONS = {"can['’]t|cannot": "can not", "won['’]t": "will not", "n['’]t": " not", "['’]ll": " will"}
 _TRIFLES = frozenset("a an the that and s re m ve d is are am has have had".split())
@@ -7875,12 +7937,18 @@ _ALIKE = 0.5  # share of the quotation's terms, at which a sentence is taken for
 def misquotation(case: Case) -> Objection | None:
     if case.language is None:
         return None
-    pieces = list(_quoted_pieces(case))
-    sources = [_letters(index.source.text) for index in case.indexes] if pieces else []
+    pieces = [*_quoted_pieces(case), *_block_pieces(case.claim)]
+    if not pieces:
+        return None
+    source = _plain("\\n".join(index.source.text for index in case.indexes))
+    letters = _letters(source)
     for piece in pieces:
         part = case.part_with(piece)
-        if part.status is not Status.SUPPORTED or any(_letters(piece) in source for source in sources):
+        if part.status is not Status.SUPPORTED:
             continue
+        has_letters = _letters(piece) in letters
+        if has_letters and (case.language != "en" or _has_whole_words(source, piece)):
+            continue  # other languages join articles and endings to a word
         wanted = terms(piece)
         original = max(case.nearest, key=lambda sentence: sentence.share_of(wanted), default=None)
         has_original = original is not None and original.share_of(wanted) >= _ALIKE
@@ -7890,7 +7958,7 @@ def misquotation(case: Case) -> Objection | None:
             continue
         explanation = f"The source does not have the words “{shortened(piece, 120)}” as quoted."
         is_sure = case.language == "en" and len(piece.split()) > 4 and _new_terms(wanted, original) > 1
-        return Objection(part, Status.ABSENT, piece, explanation, original, is_sure)
+        return Objection(part, Status.ABSENT, piece, explanation, original, is_sure and not has_letters)
     return None
 
 
@@ -7904,10 +7972,25 @@ def _quoted_pieces(case: Case) -> Iterator[str]:
         if _is_title(text[first:last]) or (_NAMING.search(text[: found.start()]) and not is_reported):
             continue
         for piece in _EDITORIAL.split(text[max(first, start) : min(last, end)]):
-            count = len(terms(piece))
-            is_phrase = count >= _FEWEST_TERMS and max(len(piece.split()), count) >= _FEWEST_WORDS
-            if is_phrase or (count and is_reported):  # a word or two may only be a term, or in scare quotes
+            # A word or two that is nobody's opinion may only be a term, or in scare quotes.
+            if _is_phrase(piece) or (terms(piece) and (is_reported or _JUDGING.search(text[: found.start()]))):
                 yield piece.strip(" ,.;:")
+
+
+def _block_pieces(claim: Claim) -> Iterator[str]:
+    """The same for each sentence of a block quotation. A line that opens with a quotation is read by its marks."""
+    if not claim.is_quotation:
+        return
+    for line in claim.items or claim.text.splitlines():
+        if line.startswith(tuple('"“„«‘「')) and _QUOTATION.match(line):
+            continue
+        for words in _EDITORIAL.split(_ATTRIBUTION.sub("", line)):
+            yield from (each.strip(" ,.;:") for each in sentences(words) if _is_phrase(each) and not _is_title(each))
+
+
+def _is_phrase(words: str) -> bool:
+    count = len(terms(words))
+    return count >= _FEWEST_TERMS and max(len(words.split()), count) >= _FEWEST_WORDS
 
 
 def _is_title(words: str) -> bool:
@@ -7915,9 +7998,19 @@ def _is_title(words: str) -> bool:
     return sum(word[0].isupper() for word in main) > 0.7 * len(main)
 
 
+def _plain(text: str) -> str:
+    return fold(_NEGATING_PREFIX.sub(r"\\1", html.unescape(text)).replace("&", " and "))
+
+
+def _has_whole_words(source: str, piece: str) -> bool:
+    """Whether its letters start and end with words of the source: "safe" is not in "unsafe"."""
+    letters = r"[\\W_]*".join(_letters(piece))
+    return bool(re.search(rf"(?<![a-z]){letters}(?![a-z])", source))
+
+
 def _letters(text: str) -> str:
     """Without case, accents, spacing or punctuation."""
-    return re.sub(r"[\\W_]+", "", fold(html.unescape(text).replace("&", "and")))
+    return re.sub(r"[\\W_]+", "", _plain(text))
 
 
 def _differs_in_trifles(piece: str, original: Sentence) -> bool:
@@ -7932,6 +8025,7 @@ def _differs_in_trifles(piece: str, original: Sentence) -> bool:
 
 
 def _spoken(text: str) -> list[str]:
+    text = _NEGATING_PREFIX.sub(r"\\1", text)
     for short, long in _CONTRACTIONS.items():
         text = re.sub(rf"{short}\\b", long, text)
     return [stem(word) or word.lower() for word in WORD.findall(text) if word.lower() not in _TRIFLES]
@@ -8262,20 +8356,26 @@ def may_be_wrong_page(claim: Claim, source: Source) -> bool:
 `,
 "citeproof_core/judges/rules/wrong_figures.py": `"""A wrong figure: one sentence gives another number or date for the same thing. English only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from citeproof_core.evidence.table_rows import cells, is_row
+from citeproof_core.evidence.table_rows import is_row
 from citeproof_core.judges.rules.case import Case, Objection, Sentence
+from citeproof_core.judges.rules.named_rows import is_in_named_column, is_named_row, statement_of
 from citeproof_core.judges.rules.plans import is_plan
 from citeproof_core.judges.rules.subjects import claimed_name, other_subject
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.measures import (
+    adds_more,
     clause_of,
     count_same,
     event_terms,
+    is_for_another_thing,
+    is_for_another_year,
     is_narrower,
     measure_terms,
     qualify_alike,
+    shared_opening,
+    with_synonyms,
     years_in,
 )
 from citeproof_core.text.names import names_in, subject_of
@@ -8313,13 +8413,21 @@ def _objection(case: Case, figure: Figure) -> Objection | None:
     rival = _quoted_rival(case, figure) if part.status is Status.CONTRADICTED else _plain_rival(case, figure)
     if not rival:
         return None
-    explanation = f"The source gives {rival.figure.text}, not {figure.text}."
+    ours, theirs = _in_mid_sentence(figure), _in_mid_sentence(rival.figure)
+    explanation = f"The source gives {theirs}, not {ours}."
     if rival.likeness >= _SAME_THING:
         return Objection(part, Status.CONTRADICTED, figure.text, explanation, rival.sentence, rival.likeness == 1)
     if part.status is Status.SUPPORTED and rival.sentence in case.quoted(Status.SUPPORTED):
-        explanation = f"The passage gives {rival.figure.text} where the claim has {figure.text}."
+        explanation = f"The passage gives {theirs} where the claim has {ours}."
         return Objection(part, part.status, figure.text, explanation, rival.sentence, sure=False)
     return None
+
+
+def _in_mid_sentence(figure: Figure) -> str:
+    """A month or a currency keeps its capital."""
+    first_word = figure.text.replace("-", " ").split()[0]
+    is_plain_word = figure.kind != "date" and first_word.isalpha() and first_word.istitle()
+    return figure.text[0].lower() + figure.text[1:] if is_plain_word else figure.text
 
 
 def _quoted_rival(case: Case, figure: Figure) -> _Rival | None:
@@ -8343,53 +8451,125 @@ def _plain_rival(case: Case, figure: Figure) -> _Rival | None:
     ]
     most = max((rival.likeness for rival in rivals), default=0)
     best = [rival for rival in rivals if rival.likeness == most]
-    return best[0] if most >= _PERHAPS_SAME and len({rival.figure.text for rival in best}) == 1 else None
+    if most < _PERHAPS_SAME or len({rival.figure.text for rival in best}) > 1:
+        return None
+    rival = best[0]
+    if _may_be_worked_out(case, figure, rival):
+        return replace(rival, likeness=_PERHAPS_SAME)
+    if _may_be_reworded(case, figure, rival, sentences):
+        return replace(rival, likeness=_PERHAPS_SAME) if most >= _SAME_THING else None
+    return rival
+
+
+def _may_be_worked_out(case: Case, figure: Figure, rival: _Rival) -> bool:
+    """Whether the rival may be only one term of a sum or a difference that gives the claim's figure."""
+    sentence = rival.sentence
+    if figure.kind in ("date", "ordinal") or is_row(sentence.text):
+        return False
+    quoted = replace(case, parts=[case.part_with(figure.text)]).quoted(Status.SUPPORTED)
+    also_quoted = [each for each in quoted if each != sentence]
+    if any(other.kind == figure.kind for each in also_quoted for other in each.figures):
+        return True
+    if not rival.figure.is_less_than(figure):
+        return False
+    following = [Sentence(sentence.index, at) for at in range(sentence.number + 1, len(sentence.index.spans))[:2]]
+    rest = " ".join([sentence.text[rival.figure.end :], *(each.text for each in following[:1])])
+    around = [sentence, *following, *sentence.earlier(1)]
+    others = [other for each in around for other in each.figures if other is not rival.figure]
+    return bool(also_quoted) or (not figure.kind and adds_more(rest)) or figure.is_sum_of(rival.figure, others)
+
+
+def _may_be_reworded(case: Case, figure: Figure, rival: _Rival, sentences: list[Sentence]) -> bool:
+    """Whether the source has the claim's figure in other words, and is not plainly of another year or swapped."""
+    claim, text = case.claim.claim, rival.sentence.text
+    given = [(each, other) for each in sentences for other in _backers(case, figure, each)]
+    if not given or is_row(text):
+        return False
+    if all(is_for_another_year(claim, figure, each.text, other) for each, other in given):
+        return not years_in(clause_of(text, rival.figure))
+    swapped = [ours for ours in find_figures(claim) if ours.is_backed_by(rival.figure)]
+    return not any(_likeness(case, ours, other, each) >= _SAME_THING for ours in swapped for each, other in given)
 
 
 def _gives(case: Case, figure: Figure, sentence: Sentence) -> bool:
     """Whether the sentence has the claim's figure, for what may be the same thing."""
-    if not any(map(figure.is_backed_by, sentence.figures)):
-        return False
+    return any(not _is_elsewhere(case, figure, other, sentence) for other in _backers(case, figure, sentence))
+
+
+def _backers(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
+    """The figures that agree with the claim's, if the sentence bears on it."""
+    backers = [each for each in sentence.figures if figure.is_backed_by(each)]
+    if not backers:
+        return []
     if is_row(sentence.text):
-        return _is_named_row(case, sentence)
+        return backers if is_named_row(case, statement_of(case.claim, figure), sentence) else []
     wanted = _wanted(case, figure)
-    return sentence in case.quoted(Status.SUPPORTED) or sentence.share_of(wanted) >= _PERHAPS_SAME
+    is_alike = len(wanted & with_synonyms(sentence.terms)) >= _PERHAPS_SAME * max(1, len(wanted))
+    return backers if is_alike or sentence in case.quoted(Status.SUPPORTED) else []
+
+
+def _is_elsewhere(case: Case, figure: Figure, same: Figure, sentence: Sentence) -> bool:
+    """Whether the sentence has the same amount for another year, or beside a rival and for another thing."""
+    claim, text = case.claim.claim, sentence.text
+    if figure.kind == "date" or is_row(text) or "respectively" in f"{claim} {text}":
+        return False
+    if is_for_another_year(claim, figure, text, same):
+        return True
+    return any(map(figure.conflicts_with, sentence.figures)) and is_for_another_thing(claim, figure, text, same)
 
 
 def _in_its_place(case: Case, figure: Figure, sentence: Sentence) -> list[Figure]:
-    """The sentence's figures that conflict with this one, and that the claim does not give itself."""
+    """The sentence's figures that conflict with this one, and that the claim does not give for the same thing."""
     claim = case.claim.claim
     rivals = [each for each in sentence.figures if figure.conflicts_with(each)]
     if is_row(sentence.text):
-        rivals = [each for each in rivals if _is_in_named_column(each, sentence, claim)]
+        claim = statement_of(case.claim, figure)
+        rivals = [each for each in rivals if is_in_named_column(each, sentence, claim)]
     else:
         rivals = [each for each in rivals if count_same(claim, figure, sentence.text, each)]
     if len(rivals) > _MOST_RIVALS:
         return []
-    return [each for each in rivals if not any(ours.is_backed_by(each) for ours in find_figures(claim))]
+
+    def is_claimed(rival: Figure) -> bool:
+        agreeing = [ours for ours in find_figures(claim) if ours.is_backed_by(rival)]
+        return any(ours.restates(figure) or not _is_elsewhere(case, ours, rival, sentence) for ours in agreeing)
+
+    return [each for each in rivals if not is_claimed(each)]
 
 
 def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> float:
     """How surely the two figures are of one subject, time and measure: from 0 to 1."""
     claim = case.claim
     if is_row(sentence.text):
-        is_same_time = years_in(sentence.text.replace(other.text, "")) <= years_in(claim.claim)
-        return float(is_same_time and _is_named_row(case, sentence))
+        statement = statement_of(claim, figure)
+        if not years_in(sentence.text.replace(other.text, "")) <= years_in(statement):
+            return 0
+        if not is_named_row(case, statement, sentence):
+            return 0
+        is_cell = claim.claim.endswith(": ", 0, figure.start)
+        return 1 if is_cell or measure_terms(sentence.text) else _SAME_THING  # a year's row may be of anything
     ours, theirs = clause_of(claim.claim, figure), clause_of(sentence.text, other)
-    wanted, name = _wanted(case, figure), claimed_name(claim)
+    wanted, name = _wanted(case, figure), _name(case)
     names = wanted.intersection(terms(" ".join(names_in(ours[1:]))))
     companions = [each for each in find_figures(claim.claim) if each.text in ours and not each.restates(figure)]
     if not wanted or not all(any(map(each.is_backed_by, sentence.figures)) for each in companions):
         return 0
     if not qualify_alike(ours, figure, theirs, other) or is_plan(sentence.text) != is_plan(ours):
         return 0
-    said = set(terms(theirs)) | _understood(sentence)
+    words = set(terms(f"{shared_opening(sentence.text, other)} {theirs}")) | _understood(sentence)
+    said = with_synonyms(words)
     if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
         return 0
-    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
+    names_event = event_terms(ours) or (companions and event_terms(theirs))
+    if figure.kind == "date" and names_event and event_terms(ours).isdisjoint(said):
         return 0  # the date of another event
     share = len(wanted & said) / len(wanted)
-    if is_narrower(theirs, other, figure, set(terms(f"{claim.claim} {claim.title} {claim.context}"))):
+    known = set(terms(f"{claim.claim} {claim.title} {claim.context}"))
+    # A bare "Length" is the subject's, so the source's clause must bring in nothing else.
+    is_of_another = wanted & said != wanted & words and not measure_terms(theirs) | _understood(
+        sentence
+    ) <= with_synonyms(known)
+    if is_of_another or is_narrower(theirs, other, figure, known):
         return min(share, _PERHAPS_SAME)
     return share
 
@@ -8398,7 +8578,13 @@ def _wanted(case: Case, figure: Figure) -> set[str]:
     """The terms that say what the claim's figure measures. A source need not repeat the subject's name."""
     claim = case.claim
     measure = measure_terms(clause_of(claim.claim, figure))
-    return measure - set(terms(f"{claim.title} {claimed_name(claim) or ''}")) or measure
+    return measure - set(terms(f"{claim.title} {_name(case) or ''}")) or measure
+
+
+def _name(case: Case) -> str | None:
+    """Of the claim's subject. A number that opens a sentence has a capital too."""
+    name = claimed_name(case.claim)
+    return None if any(figure.text == name for figure in find_figures(case.claim.claim)) else name
 
 
 def _understood(sentence: Sentence) -> set[str]:
@@ -8407,27 +8593,6 @@ def _understood(sentence: Sentence) -> set[str]:
     if sentence.text.startswith("Its ") or (subject and subject.words == "it"):
         return {term for previous in sentence.earlier(1) for term in terms(previous.text)[:3]}
     return set()
-
-
-def _is_named_row(case: Case, row: Sentence) -> bool:
-    """Whether the claim names the row by its first cell of words, and by more of its cells than any other row."""
-    known = set(terms(f"{case.claim.claim} {case.claim.title}"))
-
-    def named_cells(each: Sentence) -> list[bool]:
-        return [words <= known for cell in cells(each.text) if (words := measure_terms(cell))]
-
-    named = named_cells(row)
-    others = [named_cells(each) for each in case.nearest if is_row(each.text) and each.text != row.header]
-    return any(named[:1]) and all(sum(named) >= sum(other) for other in others)
-
-
-def _is_in_named_column(figure: Figure, row: Sentence, claim: str) -> bool:
-    """Or, in a row without a header, is the only figure."""
-    headers, column = cells(row.header), row.text.count("|", 0, figure.start)
-    if len(headers) != len(cells(row.text)):
-        return len(row.figures) == 1
-    heading = set(terms(headers[column]))
-    return years_in(headers[column]) <= years_in(claim) and not heading.isdisjoint(terms(claim))
 `,
 "citeproof_core/judges/second_opinion.py": `"""A judge whose answers another judge may cast doubt on, but never change."""
 
@@ -9573,16 +9738,19 @@ def whole_days(text: str) -> list[date]:
 
 import functools
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 from citeproof_core.text.dates import Date, find_dates
 from citeproof_core.text.quantities import Quantity, quantities_outside
 
-_IN_RANGE_AFTER = re.compile(r"\\s?[-–—/:]\\s?\\d| (?:to|or) \\W?\\d")
-_IN_RANGE_BEFORE = re.compile(r"(?:\\d\\s?[-–—/:]\\s?|\\d (?:to|or) |[^\\W\\d]-?)$")
+_IN_RANGE_AFTER = re.compile(r"\\s?[-–—/]\\s?\\d|\\s?:\\d| : \\d| (?:to|or) \\W?\\d")
+_IN_RANGE_BEFORE = re.compile(r"(?:\\d\\s?[-–—/]\\s?|\\d\\s?:|\\d : |\\d (?:to|or) |[^\\W\\d]-?)$")
 _NO_FIGURE = re.compile(r"one (?:of|another)\\b|first(?! (?:place|in|at)\\b)", re.IGNORECASE)
 _ROUGHLY = 0.25  # how far "about 400" may be off before it is plainly wrong
+_MOST_ADDENDS = 10
 
 
 @dataclass(frozen=True)
@@ -9620,6 +9788,15 @@ class Figure:
     def is_less_than(self, other: "Figure") -> bool:
         ours, theirs = self.value, other.value
         return isinstance(ours, Quantity) and isinstance(theirs, Quantity) and ours.value < theirs.value
+
+    def is_sum_of(self, first: "Figure", others: Sequence["Figure"]) -> bool:
+        """Whether \`first\` and up to three of the others add up to it."""
+        total, start = self.value, first.value
+        if not (isinstance(total, Quantity) and isinstance(start, Quantity)):
+            return False
+        amounts = [each.value.value for each in others if isinstance(each.value, Quantity) and each.kind == first.kind]
+        sums = (sum(chosen) for count in (1, 2, 3) for chosen in combinations(amounts[:_MOST_ADDENDS], count))
+        return any(total.is_backed_by(replace(start, number=start.number + rest / start.factor)) for rest in sums)
 
     def restates(self, other: "Figure") -> bool:
         """Whether it is the same figure, or stands right beside it as in "142 m (466 ft)"."""
@@ -10018,6 +10195,7 @@ def proxy_address(address: str) -> str | None:
 "citeproof_core/text/measures.py": `"""Reads, from the English words around a figure, what it measures."""
 
 import re
+from collections.abc import Set
 
 from citeproof_core.text.figures import Figure, find_figures
 from citeproof_core.text.names import PAST_VERB
@@ -10025,7 +10203,10 @@ from citeproof_core.text.words import stem, terms
 
 _CLAUSE_BREAK = re.compile(
     r"\\n|[;.!?] (?=\\D)|, (?=(?:and|but|which|who|while|with|[a-z]+ing)\\b)|"
-    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=\\d)|when )"
+    r" (?:and|but) (?=[a-z]{3})|(?<=[a-z]) (?:and (?=[$£€]?\\d)|when )|"
+    r"(?<=in \\d{4})(?:,|,? and) (?=(?!\\d{4}\\b)[$£€]?\\d[^;]{0,40}? in \\d{4})|"
+    r" (?=(?:against|on|from) an? (?:\\S+ ){0,3}(?:budget|target|cost)\\b|"
+    r"compared (?:to|with) |versus |(?:up|down) from )"
 )
 _ASIDE = re.compile(r", (?:[a-z]+ed|built|an?|which|who)\\b[^,\\d]*,")
 # With one of these on only one side, two figures measure different things.
@@ -10039,7 +10220,16 @@ _QUALIFYING = re.compile(
 )
 _RANK = re.compile(r"(?:\\bnumber|\\bno\\.?|#)[ -]?$", re.IGNORECASE)
 _PART_OF = re.compile(r"^(?:The|An?) (?:[a-z]+ )?([a-z]+) of (?:the )?(\\w+)")
-_SCOPE = re.compile(r" (?:in|during|on|at|from|among) ([^,.]+)")
+_SCOPE = re.compile(r" (?:in|during|on|at|from|among|(?:for|with|against)(?= [A-Z])) ([^,.]+)")
+_ADDITION = re.compile(
+    r"\\b(?:another|further|additional|more(?! than)|add(?:s|ed|ing)|plus|(?:later|also|then) had|risen)\\b"
+    r"|^(?: \\w+){1,3},? (?:and|as well as) an? ",
+    re.IGNORECASE,
+)
+_SYNONYMS = [
+    frozenset(terms(words))
+    for words in "length long|height tall high|width wide|depth deep|weight weighs|population inhabitants".split("|")
+]
 # Any of these may stand for another.
 _EMPTY_WORDS = frozenset(terms("hold stand reach peak contain total measure number no age aged old some year"))
 
@@ -10057,6 +10247,38 @@ def clause_of(text: str, figure: Figure) -> str:
 def measure_terms(clause: str) -> set[str]:
     """The terms other than figures and their units."""
     return set(terms(clause)).difference(_EMPTY_WORDS, *(terms(figure.text) for figure in find_figures(clause)))
+
+
+def with_synonyms(said: Set[str]) -> set[str]:
+    """What is 240 metres "long" has that "length"."""
+    return set(said).union(*(group for group in _SYNONYMS if not group.isdisjoint(said)))
+
+
+def shared_opening(text: str, figure: Figure) -> str:
+    """The words that a later clause leaves out: "The town had" in "The town had 90 in 2001 and 120 in 2011"."""
+    clause = clause_of(text, figure)
+    return text[: find_figures(text)[0].start] if clause.startswith(figure.text) and years_in(clause) else ""
+
+
+def adds_more(text: str) -> bool:
+    """Whether the words after a count add to it: "children and a stepson", "she later had a daughter"."""
+    return bool(_ADDITION.search(text))
+
+
+def is_for_another_year(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    years, other_years = years_in(clause_of(text, figure)), years_in(clause_of(other_text, other))
+    return bool(years and other_years) and years.isdisjoint(other_years)
+
+
+def is_for_another_thing(text: str, figure: Figure, other_text: str, other: Figure) -> bool:
+    """Whether the two count different nouns, or their clauses have different verbs or no word in common."""
+    clauses = clause_of(text, figure), clause_of(other_text, other)
+    pairs = [
+        [set(_next_terms(text, figure)), set(_next_terms(other_text, other))],
+        [event_terms(clause) for clause in clauses],
+        [measure_terms(clause) for clause in clauses],
+    ]
+    return any(ours and theirs and with_synonyms(ours).isdisjoint(theirs) for ours, theirs in pairs)
 
 
 def event_terms(clause: str) -> set[str]:
@@ -10699,6 +10921,7 @@ class Claim:
     language: str = ""
     items: tuple[str, ...] = ()  # of the list or table that the marker covers, each as it stands in \`text\`
     offset: int | None = None  # of the covered words in \`claim\`
+    is_quotation: bool = False  # the items, or else all of \`text\`, are set as a block quotation
 
     @property
     def covered(self) -> tuple[int, int]:

@@ -28,7 +28,8 @@ _RANK = re.compile(r"(?:\bnumber|\bno\.?|#)[ -]?$", re.IGNORECASE)
 _PART_OF = re.compile(r"^(?:The|An?) (?:[a-z]+ )?([a-z]+) of (?:the )?(\w+)")
 _SCOPE = re.compile(r" (?:in|during|on|at|from|among|(?:for|with|against)(?= [A-Z])) ([^,.]+)")
 _ADDITION = re.compile(
-    r"\b(?:another|further|additional|more(?! than)|add(?:s|ed|ing)|plus|(?:later|also|then) had|risen)\b",
+    r"\b(?:another|further|additional|more(?! than)|add(?:s|ed|ing)|plus|(?:later|also|then) had|risen)\b"
+    r"|^(?: \w+){1,3},? (?:and|as well as) an? ",
     re.IGNORECASE,
 )
 _SYNONYMS = [
@@ -66,6 +67,7 @@ def shared_opening(text: str, figure: Figure) -> str:
 
 
 def adds_more(text: str) -> bool:
+    """Whether the words after a count add to it: "children and a stepson", "she later had a daughter"."""
     return bool(_ADDITION.search(text))
 
 

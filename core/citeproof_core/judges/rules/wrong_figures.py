@@ -204,7 +204,8 @@ def _likeness(case: Case, figure: Figure, other: Figure, sentence: Sentence) -> 
     said = with_synonyms(words)
     if not names <= said | sentence.terms or (name and other_subject(sentence, name)):
         return 0
-    if figure.kind == "date" and event_terms(ours) and event_terms(ours).isdisjoint(said):
+    names_event = event_terms(ours) or (companions and event_terms(theirs))
+    if figure.kind == "date" and names_event and event_terms(ours).isdisjoint(said):
         return 0  # the date of another event
     share = len(wanted & said) / len(wanted)
     known = set(terms(f"{claim.claim} {claim.title} {claim.context}"))
