@@ -18,6 +18,7 @@ from benchmark import (
     evidence,
     extract,
     fit,
+    languages,
     metrics,
     replay,
     report,
@@ -35,7 +36,8 @@ from citeproof.config.settings import Settings
 from citeproof.evaluation.compare import compare_runs, write_comparison
 from citeproof.evaluation.labelled import read_rows
 from citeproof.judges.choice import configured
-from citeproof.judges.embedded.scoring import WEIGHTS_FILE, Weights
+from citeproof.judges.embedded.models import ENGLISH, MULTILINGUAL
+from citeproof.judges.embedded.scoring import Weights
 from citeproof_core.ports import Failure
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -43,6 +45,7 @@ Data = Annotated[Path, typer.Option(envvar="CITEPROOF_BENCHMARK_DATA", help="The
 Dataset = Annotated[str, typer.Argument(help=f"A dataset file, or one of: edits, {', '.join(catalogue.SETS)}.")]
 Results = Annotated[list[Path], typer.Argument(help="Files of results, ours or Source Verifier's.")]
 Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
+Sample = Annotated[int | None, typer.Option(min=1, help="Draw this many rows of each label and language.")]
 DATA = catalogue.RUNS / "data"
 
 
@@ -180,17 +183,28 @@ def compare(
 @app.command("fit")
 def fit_judge(
     data: Data = DATA,
+    multilingual: Annotated[bool, typer.Option("--multilingual", help="The model for other languages.")] = False,
+    words: Annotated[bool, typer.Option("--words", help="Also fit the model that rates each word.")] = False,
     repeats: Annotated[int, typer.Option(min=1, help="How many times to cross-validate.")] = 5,
     save: Annotated[bool, typer.Option("--save", help="Replace the judge's weights.")] = False,
 ) -> None:
     """Fit the embedded judge, and print its cross-validated measures."""
-    weights, results = fit.fit(data, repeats)
+    model = MULTILINGUAL if multilingual else ENGLISH
+    doubt = fit.fit_words(model, data) if words else Weights.load(model).doubt
+    weights, results = fit.fit(model, doubt, data, repeats)
     for name, rows in results.items():
         lines = "".join(json.dumps(row) + "\n" for row in rows)
-        write_whole(catalogue.RUNS / f"{name}-cross-validated.jsonl", lines.encode())
+        write_whole(catalogue.RUNS / f"{name}-{model.name}-cross-validated.jsonl", lines.encode())
     print(report.summary(results))
     if save:
-        fit.save(weights, WEIGHTS_FILE)
+        fit.save(weights, model)
+
+
+@app.command("languages")
+def measure_languages(data: Data = DATA, sample: Sample = None) -> None:
+    """Measure the embedded judge in other languages, on X-PARADE and MEMERAG."""
+    for table in languages.report(data, sample):
+        print(table, end="\n\n", flush=True)
 
 
 @app.command("evidence")
@@ -198,9 +212,8 @@ def measure_evidence(data: Data = DATA) -> None:
     """Measure passage selection, and the words that the embedded judge names."""
     rows = catalogue.load("wice", data)
     print(evidence.retrieval(rows), evidence.first_passages(rows), sep="\n")
-    print(
-        evidence.named_words(catalogue.load("wice-words-dev", data), fit.FittedJudge(Weights.load(), fit.remembered()))
-    )
+    print(evidence.quotes_shown(rows, fit.RememberingJudge()))
+    print(evidence.named_words(catalogue.load("wice-words-dev", data), fit.RememberingJudge()))
 
 
 @app.command("rules")
@@ -225,11 +238,11 @@ def measure_documents(folder: Folder) -> None:
 
 
 @app.command("factcheck")
-def measure_factcheck(data: Data = DATA) -> None:
+def measure_factcheck(data: Data = DATA, sample: Sample = None) -> None:
     """Measure the fact check on Factcheck-GPT's claims, and time a check of 20."""
     from benchmark import factcheck  # needs the tests' stand-ins
 
-    print(*factcheck.speed(), factcheck.accuracy(data), sep="\n")
+    print(*factcheck.speed(), factcheck.accuracy(data, sample), sep="\n")
 
 
 @app.command("claims")
@@ -283,7 +296,7 @@ def measure_all(
     shutil.rmtree(fresh, ignore_errors=True)
     long_article = sorted(folder.glob("articles/*united-states*"))[:1]
     commands: list[list[Any]] = [
-        *([name, *data] for name in ("fit", "evidence", "rules", "replay", "retrieval", "factcheck")),
+        *([name, *data] for name in ("fit", "languages", "evidence", "rules", "replay", "retrieval", "factcheck")),
         *(
             ["run", name, "--provider", "local", "--out", fresh / f"{name}.jsonl", *data]
             for name in ("wice", "source-verifier")

@@ -47,6 +47,8 @@ SETS = {
         "expertqa/rand_val.jsonl", "chaitanyamalaviya/ExpertQA/1aa7ba81bd4c/data/lfqa/rand_val.jsonl", datasets.expertqa
     ),
 }
+# For evaluation only, by their licences. They are conversions of the published files, so they are not downloaded.
+CONVERTED = {"x-parade": "x-parade/dev.jsonl", "memerag": "memerag/half.jsonl"}
 # Whole claims with all their evidence; they are no rows for a judge.
 FACTCHECK_CLAIMS = Origin(
     "factcheck-gpt/benchmark.jsonl", "yuxiaw/Factcheck-GPT/a9e6a04a953a/factcheck-GPT-benchmark.jsonl", lambda _: []
@@ -57,6 +59,8 @@ def load(name: str, folder: Path) -> list[Row]:
     """A set by its name, or a dataset file."""
     if name == "edits":
         return datasets.edits()
+    if name in CONVERTED:
+        return datasets.judge_rows(path_of(Origin(CONVERTED[name], "", datasets.judge_rows), folder))
     if name not in SETS:
         if not Path(name).is_file():
             raise Failure("bad_input", f"{name} is neither a file nor one of: edits, {', '.join(SETS)}.")

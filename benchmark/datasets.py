@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +99,21 @@ def expertqa(path: Path) -> list[Row]:
                     Row(f"expertqa-{len(rows)}", Claim(words, words), Source(text=text), label, record["question"])
                 )
     return rows
+
+
+def judge_rows(path: Path) -> list[Row]:
+    """Rows in the form that `citeproof judge` reads. An id starts with its languages, which become the row's kind."""
+    return [
+        Row(
+            record["id"],
+            Claim(record["claim"], record["claim"], title=record.get("title", ""), context=record.get("context", "")),
+            Source(text=record["source_text"]),
+            record["label"],
+            record["id"],
+            "-".join(takewhile(str.isalpha, record["id"].split("-")[:2])),
+        )
+        for record in read_rows(path)
+    ]
 
 
 def edits() -> list[Row]:

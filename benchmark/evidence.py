@@ -4,14 +4,14 @@ import asyncio
 import re
 import time
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 
 from benchmark.datasets import Row
 from benchmark.run import verifier_with
 from citeproof_core.evidence.passages import Index
 from citeproof_core.ports import Judge
 from citeproof_core.text.words import WORD, stem
-from citeproof_core.values import Passage, Source
+from citeproof_core.values import Passage, Source, Verdict
 
 
 def retrieval(rows: Sequence[Row], budget: int = 4000) -> str:
@@ -35,6 +35,17 @@ def first_passages(rows: Sequence[Row]) -> str:
         Index(Source(text=text[at * 50_000 : (at + 1) * 50_000])).closest(row.claim)
         times.append(1000 * (time.process_time() - started))
     return f"Closest passages of a 50 KB source: median {median(times):.0f} ms, most {max(times):.0f} ms"
+
+
+def quotes_shown(rows: Sequence[Row], judge: Judge) -> str:
+    """Of the good claims that the judge passes."""
+    verifier = verifier_with(judge)
+    good = [row for row in rows if row.label == "supported"]
+    findings = [(row, asyncio.run(verifier.check_against(row.claim, [row.source]))) for row in good]
+    passed = [(row, finding.evidence) for row, finding in findings if finding.verdict is Verdict.SUPPORTED]
+    share = fmean(has_gold(row, quotes) for row, quotes in passed)
+    size = median(sum(len(quote.text) for quote in quotes) for _, quotes in passed)
+    return f"Quotes that hold a whole set of gold evidence: {share:.1%} of {len(passed)}; median {size:.0f} characters"
 
 
 def named_words(rows: Sequence[Row], judge: Judge) -> str:

@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import os
 import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any, get_args
 
 from benchmark import catalogue, fit
@@ -23,7 +23,6 @@ from citeproof.factcheck.values import Fact, Result, Ruling
 from citeproof.judges.choice import Embedded
 from citeproof.reports.markdown_escaping import markdown_table
 from citeproof_core.ports import Judge
-from citeproof_core.values import Claim, Excerpt, Judgement
 from tests.support.searching import fixture
 
 _RULINGS = get_args(Ruling)
@@ -56,11 +55,12 @@ def labelled(path: Path) -> list[Labelled]:
     return list(found.values())
 
 
-def accuracy(data: Path) -> str:
-    """The shipped weights have seen these claims, so the judge is fitted again without them."""
+def accuracy(data: Path, sample: int | None) -> str:
+    """`sample` is how many true claims, and how many false ones, to draw."""
     rows = labelled(catalogue.path_of(catalogue.FACTCHECK_CLAIMS, data))
-    judge = _Threaded(fit.without("factcheck-gpt", data))
-    results = asyncio.run(_check(rows, judge))
+    rows = Random(0).sample(rows, len(rows))
+    rows = [row for truth in (True, False) for row in [each for each in rows if each.is_true is truth][:sample]]
+    results = asyncio.run(_check(rows, fit.RememberingJudge()))
     lines = "".join(json.dumps(each.plain()) + "\n" for each in results)
     write_whole(catalogue.RUNS / "factcheck.jsonl", lines.encode())
     pairs = [(row, str(result.verdict)) for row, result in zip(rows, results, strict=True)]
@@ -95,16 +95,6 @@ def _measures(pairs: Sequence[tuple[Labelled, str]]) -> list[float]:
         sum(row.is_true == (verdict == "Verified") for row, verdict in decided) / len(decided),
         true.count("False") / len(true),
     ]
-
-
-class _Threaded:
-    def __init__(self, judge: Judge) -> None:
-        self._judge, self.budget, self.capacity = judge, judge.budget, judge.capacity
-        self._cores = asyncio.Semaphore(os.cpu_count() or 1)
-
-    async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        async with self._cores:
-            return await asyncio.to_thread(asyncio.run, self._judge.judge(claim, evidence))
 
 
 async def _check(rows: Sequence[Labelled], judge: Judge) -> list[Result]:

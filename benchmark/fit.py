@@ -1,16 +1,15 @@
-"""Fits the embedded judge's weights, and cross-validates them through the real pipeline.
+"""Fits the logistic models and thresholds that stand on an entailment model, and cross-validates them.
 
-The word model learns from WiCE's training split, which marks unbacked words. The two sentence models learn from the
-sets in SHARES. Source Verifier's rows are never fitted on.
+They learn from WiCE dev and the planted errors. Nothing is fitted on Source
+Verifier's rows or on the evaluation-only sets.
 """
 
 import asyncio
+import functools
 import hashlib
-import io
 import json
-import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+import pickle
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -27,20 +26,36 @@ from benchmark.datasets import Row
 from benchmark.run import result_of, verifier_with
 from citeproof.config.files import write_whole
 from citeproof.evaluation.labelled import Record
-from citeproof.judges.embedded.checkpoint import DEFAULT_MODEL, prepare
-from citeproof.judges.embedded.comparison import Comparison, statements
-from citeproof.judges.embedded.entailment import Entailment, Inference, word_spans
+from citeproof.judges.embedded.assessment import assess
+from citeproof.judges.embedded.checkpoint import OnStage, prepare
+from citeproof.judges.embedded.entailment import Entailment, Inference
 from citeproof.judges.embedded.graph import GRAPH_VERSION
-from citeproof.judges.embedded.judge import abstain, assess
-from citeproof.judges.embedded.scoring import Infer, Weights, score_with
+from citeproof.judges.embedded.judge import LocalJudge
+from citeproof.judges.embedded.models import ENGLISH, Model
+from citeproof.judges.embedded.premise import Premise
+from citeproof.judges.embedded.reading import Reading
+from citeproof.judges.embedded.scoring import Infer, Weights, score_with, weighed
+from citeproof.judges.embedded.statements import statements
 from citeproof_core.evidence.passages import Index
 from citeproof_core.judges.providers.catalogue import LOCAL, LOCAL_CAPACITY
 from citeproof_core.pipeline.verifier import excerpt_of
 from citeproof_core.values import Claim, Excerpt, Judgement
 
-SHARES = {"wice": 1.0, "edits": 0.4, "factcheck-gpt": 0.15, "expertqa": 0.15}  # the weight of one row
-SCORED = ("wice", "edits")
-_GOOD_WICE = 2.0  # a third of WiCE is supported, and a false alarm is the worse mistake
+SHARES = {"wice": 1.0, "edits": 0.4}  # the weight of one row
+_GOOD_WICE = (
+    4.0  # a third of WiCE is supported, its labels are stricter than editors, and a false alarm is the worse mistake
+)
+_IN_ANY_LANGUAGE = (
+    "entailed",
+    "agrees",
+    "conflict",
+    "worst_doubt",
+    "high_doubt",
+    "doubted_share",
+    "missing_dates",
+    "missing_numbers",
+)
+_WRONGLY_GREEN, _WRONGLY_RED = 0.035, 0.015  # of WiCE's bad rows that may be surely supported; of its good, surely not
 _FOLDS = 5
 
 
@@ -53,7 +68,7 @@ class Example:
 
 @dataclass(frozen=True)
 class FittedJudge:
-    """The embedded judge with given weights."""
+    """The embedded judge with given weights, and one model for every language."""
 
     weights: Weights
     infer: Infer
@@ -61,97 +76,82 @@ class FittedJudge:
     capacity: int = LOCAL_CAPACITY
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
-        return abstain(claim, evidence) or assess(claim, evidence, self.weights, self.infer)
+        return assess(claim, Reading(claim, evidence), self.weights, self.infer)
 
 
-def fit(data: Path, repeats: int) -> tuple[Weights, dict[str, list[Record]]]:
-    """The weights from all the rows, and for each scored set its out-of-fold results."""
-    infer = remembered()
-    words_only, examples = _examples(list(SHARES), data, infer)
-    results: dict[str, list[Record]] = {name: [] for name in SCORED}
+class RememberingJudge(LocalJudge):
+    """The shipped judge, with the entailment models' answers kept on disk."""
+
+    def _load(self, model: Model, copy: str | None, on_stage: OnStage) -> Infer:
+        return remembered(model)
+
+
+def fit(model: Model, doubt: list[float], data: Path, repeats: int) -> tuple[Weights, dict[str, list[Record]]]:
+    """The weights from all the rows, and for each set its out-of-fold results through the real pipeline."""
+    infer = remembered(model)
+    examples = [each for name in SHARES for each in _examples(name, data, model, Weights({}, {}, doubt), infer)]
+    results: dict[str, list[Record]] = {name: [] for name in SHARES}
     kinds, families = [f"{each.name} {each.row.label}" for each in examples], [each.row.family for each in examples]
     for seed in range(repeats):
         for train, test in StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=seed).split(kinds, kinds, families):
-            judge = FittedJudge(_fit_sentences([examples[at] for at in train], words_only), infer)
-            verifier = verifier_with(judge)
-            for example in (examples[at] for at in test if examples[at].name in SCORED):
+            verifier = verifier_with(FittedJudge(_weights([examples[at] for at in train], doubt), infer))
+            for example in (examples[at] for at in test):
                 finding = asyncio.run(verifier.check_against(example.row.claim, [example.row.source]))
                 results[example.name].append(result_of(example.row, finding, LOCAL, "cross-validated", None))
-    return _fit_sentences(examples, words_only), results
+    return _weights(examples, doubt), results
 
 
-def without(left_out: str, data: Path) -> FittedJudge:
-    infer = remembered()
-    words_only, examples = _examples([name for name in SHARES if name != left_out], data, infer)
-    return FittedJudge(_fit_sentences(examples, words_only), infer)
+def save(weights: Weights, model: Model) -> None:
+    lines = (f'"{name}": {json.dumps(value)}' for name, value in asdict(weights).items())
+    write_whole(model.weights, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
-def save(weights: Weights, path: Path) -> None:
-    lines = (f'"{name}": {json.dumps(model)}' for name, model in asdict(weights).items())
-    write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
-
-
-def remembered() -> Infer:
+def remembered(model: Model) -> Infer:
     """The entailment model, with its answers kept on disk: a second fit takes a minute."""
-    folder = RUNS / f"inferences-v{GRAPH_VERSION}"
-    checkpoint = prepare(os.environ.get("CITEPROOF_LOCAL_MODEL") or DEFAULT_MODEL, lambda stage: None)
-    model = Entailment(checkpoint.folder, checkpoint.graph)
+    folder = RUNS / f"inferences-v{GRAPH_VERSION}-{model.name}"
+    load_once = functools.cache(lambda: Entailment(prepare(None, lambda stage: None, model)))
 
     def infer(evidence: str, statement: str) -> Inference:
-        path = folder / f"{hashlib.sha256(ascii((evidence, statement)).encode()).hexdigest()[:24]}.npz"
+        path = folder / hashlib.sha256(ascii((evidence, statement)).encode()).hexdigest()[:24]
         if not path.exists():
-            file, said = io.BytesIO(), asdict(model.infer(evidence, statement))
-            np.savez(file, **{name: value for name, value in said.items() if value is not None})
-            write_whole(path, file.getvalue())
-        with np.load(path) as saved:
-            return Inference(float(saved["entailed"]), float(saved["contradicted"]), saved.get("states"))
+            write_whole(path, pickle.dumps(load_once().infer(evidence, statement)))
+        inference: Inference = pickle.loads(path.read_bytes())
+        return inference
 
     return infer
 
 
-def _examples(names: Sequence[str], data: Path, infer: Infer) -> tuple[Weights, list[Example]]:
-    """The word model, and the sets' rows with the features that it gives them."""
-    words_only = Weights({}, {}, _fit_words(load("wice-words-train", data), infer))
-    examples = []
-    for name in names:
-        rows = _sample(name, load(name, data))
-        for row, compared in zip(rows, _compared(name, rows, infer), strict=True):
-            features = [score_with(each, words_only, said).features for each, said in compared]
-            examples.append(Example(name, row, features))
-    return words_only, examples
-
-
-def _sample(name: str, rows: list[Row]) -> list[Row]:
-    """Factcheck-GPT is large, and most of its passages are beside the point."""
-    if name != "factcheck-gpt":
-        return rows
-    return [row for at, row in enumerate(rows) if at % (12 if row.kind == "irrelevant" else 2) == 0]
-
-
-def _compared(name: str, rows: Sequence[Row], infer: Infer) -> list[list[tuple[Comparison, Inference]]]:
-    def compare(row: Row) -> list[tuple[Comparison, Inference]]:
-        found = statements(row.claim, [excerpt_of(Index(row.source), row.claim, LOCAL_CAPACITY)])
-        return [(each, infer(each.premise, each.sentence)) for each in found]
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(track(pool.map(compare, rows), name, len(rows), console=Console(stderr=True), transient=True))
-
-
-def _fit_words(rows: Sequence[Row], infer: Infer) -> list[float]:
-    states, labels, shares = [], [], []
-    for row, compared in zip(rows, _compared("words", rows, infer), strict=True):
-        for comparison, said in compared:
-            offset = row.claim.claim.find(comparison.sentence)
+def fit_words(model: Model, data: Path) -> list[float]:
+    """From WiCE's training split, which marks unbacked words."""
+    infer, states, labels, shares = remembered(model), [], [], []
+    for row, premises in _premises("words", load("wice-words-train", data)):
+        for premise in premises:
+            said, offset = infer(premise.evidence, premise.statement), row.claim.claim.find(premise.statement)
             if said.states is None or offset < 0:
                 continue
-            for state, (start, end) in zip(said.states, word_spans(comparison.sentence), strict=True):
+            for state, (start, end) in zip(said.states, said.words, strict=True):
+                has_meaning = any(item.start < end and start < item.end for item in premise.comparison.items)
                 states.append(state)
                 labels.append(any(start <= at - offset < end for at in row.unbacked))
-                shares.append(1.0 if any(each.start < end and start < each.end for each in comparison.items) else 0.3)
+                shares.append(1.0 if has_meaning else 0.3)
     return _logistic(np.array(states, np.float32), labels, shares, strength=0.0005)
 
 
-def _fit_sentences(examples: Sequence[Example], words_only: Weights) -> Weights:
+def _premises(name: str, rows: Sequence[Row]) -> Iterator[tuple[Row, list[Premise]]]:
+    for row in track(rows, name, console=Console(stderr=True), transient=True):
+        reading = Reading(row.claim, [excerpt_of(Index(row.source), row.claim, LOCAL_CAPACITY)])
+        yield row, [Premise(each) for each in statements(row.claim, reading)]
+
+
+def _examples(name: str, data: Path, model: Model, words_only: Weights, infer: Infer) -> Iterator[Example]:
+    for row, premises in _premises(name, load(name, data)):
+        found = [score_with(each, words_only, infer(each.evidence, each.statement)).features for each in premises]
+        if model is not ENGLISH:
+            found = [{feature: each[feature] for feature in _IN_ANY_LANGUAGE} for each in found]
+        yield Example(name, row, found)
+
+
+def _weights(examples: Sequence[Example], doubt: list[float]) -> Weights:
     """Of a failed claim with several sentences, the label does not say which one failed; so it is left out."""
     pairs = [
         (each, features)
@@ -160,14 +160,27 @@ def _fit_sentences(examples: Sequence[Example], words_only: Weights) -> Weights:
         for features in each.sentences
     ]
     # A planted error is a contradiction, and says nothing about how an omission looks.
-    failed = [pair for pair in pairs if pair[0].row.label != "supported" and pair[0].name in ("wice", "factcheck-gpt")]
-    return replace(words_only, supported=_named(pairs, "supported"), unbacked=_named(failed, "not_supported"))
+    failed = [pair for pair in pairs if pair[0].row.label != "supported" and pair[0].name == "wice"]
+    weights = Weights(_named(pairs, "supported"), _named(failed, "not_supported"), doubt)
+    return _with_thresholds(weights, [each for each in examples if each.name == "wice"])
+
+
+def _with_thresholds(weights: Weights, examples: Sequence[Example]) -> Weights:
+    def supported(features: dict[str, float]) -> float:
+        return weighed(weights.supported, features)
+
+    def unbacked(features: dict[str, float]) -> float:
+        return (1 - supported(features)) * weighed(weights.unbacked, features)
+
+    of_bad = [min(map(supported, each.sentences)) for each in examples if each.row.label != "supported"]
+    of_good = [max(map(unbacked, each.sentences)) for each in examples if each.row.label == "supported"]
+    green, red = float(np.quantile(of_bad, 1 - _WRONGLY_GREEN)), float(np.quantile(of_good, 1 - _WRONGLY_RED))
+    return replace(weights, surely_supported=round(green, 3), surely_unbacked=round(red, 3))
 
 
 def _named(pairs: Sequence[tuple[Example, dict[str, float]]], label: str) -> dict[str, float]:
     shares = [
-        SHARES[each.name] * (_GOOD_WICE if (each.name, each.row.label) == ("wice", "supported") else 1)
-        for each, _ in pairs
+        _GOOD_WICE if (each.name, each.row.label) == ("wice", "supported") else SHARES[each.name] for each, _ in pairs
     ]
     inputs = np.array([list(features.values()) for _, features in pairs])
     weights = _logistic(inputs, [each.row.label == label for each, _ in pairs], shares, strength=0.04)

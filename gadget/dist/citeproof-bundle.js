@@ -315,7 +315,7 @@ messages: {
   "look-unsure": "Dieses Ergebnis ist nicht sicher. Vergleiche die Aussage mit den Textstellen.",
   "minutes-left": "noch etwa $1 Min.",
   "model-converting": "Das Modell des eingebauten Prüfers wird vorbereitet. Das geschieht einmal und dauert unter einer Minute.",
-  "model-downloading": "Der Proxy lädt einmalig das Modell des eingebauten Prüfers (0,9 GB). Sein Terminal zeigt den Fortschritt.",
+  "model-downloading": "Der Proxy lädt einmalig ein Modell für den eingebauten Prüfer (unter 1 GB). Sein Terminal zeigt den Fortschritt.",
   "model-loading": "Das Modell des eingebauten Prüfers wird geladen…",
   "more": "Mehr anzeigen ($1)",
   "no-problems": "Es gibt kein Problem.",
@@ -343,7 +343,7 @@ messages: {
   "problem-next": "Nächstes Problem",
   "problem-previous": "Voriges",
   "progress": "$1 von $2 geprüft",
-  "provider-local": "Eingebauter Prüfer (nur Englisch)",
+  "provider-local": "Eingebauter Prüfer",
   "provider-proxy": "Wahl des Proxys (ohne Schlüssel)",
   "proxy-permission": "Der Browser fragt vielleicht, ob diese Website andere Apps auf dem Gerät oder das lokale Netzwerk erreichen darf. Erlaube es: So spricht die Seite mit dem Proxy. Eine frühere Ablehnung änderst du in den Website-Einstellungen neben der Adressleiste.",
   "proxy-unreachable": "Der citeproof-Proxy antwortet nicht unter $1. Starte ihn in einem Terminal und versuche es erneut:",
@@ -358,7 +358,7 @@ messages: {
   "read-live": "Gelesen auf der aktuellen Seite bei $1.",
   "reason-incomplete_source": "Was fehlt, steht vielleicht in einem Teil der Quelle, der nicht lesbar war.",
   "reason-junk": "Der angegebene Text liest sich nicht wie der Wortlaut einer Quelle.",
-  "reason-language": "Der eingebaute Prüfer liest nur Englisch. Vergleiche die Stellen selbst oder wähle in den Einstellungen ein Chatmodell.",
+  "reason-language": "Das Modell des eingebauten Prüfers für andere Sprachen konnte nicht geladen werden. Vergleiche die Stellen selbst oder wähle in den Einstellungen ein Chatmodell.",
   "reason-needs_consent": "Dein Schlüssel für diesen Dienst liefe über den Proxy. Es wurde nichts gesendet. Zum Erlauben öffne die Einstellungen und speichere.",
   "reason-no_claim": "Vor diesem Beleg steht kein Text.",
   "reason-no_key": "Dieser Dienst braucht einen Schlüssel. Trage ihn in den Einstellungen ein.",
@@ -522,7 +522,7 @@ messages: {
   "look-unsure": "This verdict is not certain. Compare the claim with the passages.",
   "minutes-left": "about $1 min left",
   "model-converting": "Preparing the embedded judge\u0027s model. This happens once, and takes under a minute.",
-  "model-downloading": "The proxy is downloading the embedded judge\u0027s model (0.9 GB). This happens once; its terminal shows the progress.",
+  "model-downloading": "The proxy is downloading a model for the embedded judge (under 1 GB). This happens once; its terminal shows the progress.",
   "model-loading": "Loading the embedded judge\u0027s model…",
   "more": "Show more ($1)",
   "no-problems": "There is no problem to go to.",
@@ -550,7 +550,7 @@ messages: {
   "problem-next": "Next problem",
   "problem-previous": "Previous",
   "progress": "$1 of $2 checked",
-  "provider-local": "Embedded judge (English only)",
+  "provider-local": "Embedded judge",
   "provider-proxy": "The proxy\u0027s choice (no key needed)",
   "proxy-permission": "Your browser may ask whether this site can reach other apps on this device, or your local network. Allow it: that is how the page talks to the proxy. If you refused earlier, change it in the site settings beside the address bar.",
   "proxy-unreachable": "The citeproof proxy does not answer at $1. Start it in a terminal, then try again:",
@@ -565,7 +565,7 @@ messages: {
   "read-live": "Read from the live page at $1.",
   "reason-incomplete_source": "What is missing may be in a part of the source that could not be read.",
   "reason-junk": "The text given does not read as the words of a source.",
-  "reason-language": "The embedded judge reads only English. Compare the passages yourself, or choose a chat model in Settings.",
+  "reason-language": "The embedded judge\u0027s model for other languages could not be loaded. Compare the passages yourself, or choose a chat model in Settings.",
   "reason-needs_consent": "Your key for this service would pass through the proxy. Nothing was sent. To allow it, open Settings and save.",
   "reason-no_claim": "No words stand before this citation.",
   "reason-no_key": "This service needs a key. Add one in Settings.",
@@ -729,7 +729,7 @@ messages: {
   "look-unsure": "Este veredicto no es seguro. Compara la afirmación con los pasajes.",
   "minutes-left": "quedan unos $1 min",
   "model-converting": "Preparando el modelo del juez integrado. Ocurre una vez y tarda menos de un minuto.",
-  "model-downloading": "El proxy descarga el modelo del juez integrado (0,9 GB), una sola vez. Su terminal muestra el avance.",
+  "model-downloading": "El proxy descarga un modelo para el juez integrado (menos de 1 GB), una sola vez. Su terminal muestra el avance.",
   "model-loading": "Cargando el modelo del juez integrado…",
   "more": "Mostrar más ($1)",
   "no-problems": "No hay problemas que mostrar.",
@@ -757,7 +757,7 @@ messages: {
   "problem-next": "Problema siguiente",
   "problem-previous": "Anterior",
   "progress": "Comprobadas: $1 de $2",
-  "provider-local": "Juez integrado (solo inglés)",
+  "provider-local": "Juez integrado",
   "provider-proxy": "El que elija el proxy (sin clave)",
   "proxy-permission": "El navegador puede preguntar si este sitio puede acceder a otras aplicaciones del dispositivo o a la red local. Permítelo: así habla la página con el proxy. Si lo rechazaste, cámbialo en los ajustes del sitio, junto a la barra de direcciones.",
   "proxy-unreachable": "El proxy de citeproof no responde en $1. Inícialo en una terminal y reinténtalo:",
@@ -772,7 +772,7 @@ messages: {
   "read-live": "Leído de la página actual en $1.",
   "reason-incomplete_source": "Lo que falta puede estar en una parte de la fuente que no se pudo leer.",
   "reason-junk": "El texto aportado no parece el de una fuente.",
-  "reason-language": "El juez integrado solo lee inglés. Compara tú los pasajes o elige otro modelo en los ajustes.",
+  "reason-language": "No se pudo cargar el modelo del juez integrado para otros idiomas. Compara tú los pasajes o elige otro modelo en los ajustes.",
   "reason-needs_consent": "Tu clave de este servicio pasaría por el proxy. No se envió nada. Para permitirlo, abre los ajustes y guarda.",
   "reason-no_claim": "No hay texto antes de esta referencia.",
   "reason-no_key": "Este servicio necesita una clave. Añádela en los ajustes.",
@@ -936,7 +936,7 @@ messages: {
   "look-unsure": "Ce verdict n’est pas certain. Comparez l’affirmation aux passages.",
   "minutes-left": "encore $1 min environ",
   "model-converting": "Préparation du modèle du juge intégré. Cela n’arrive qu’une fois et dure moins d’une minute.",
-  "model-downloading": "Le proxy télécharge le modèle du juge intégré (0,9 Go), une seule fois. Son terminal montre l’avancement.",
+  "model-downloading": "Le proxy télécharge un modèle pour le juge intégré (moins de 1 Go), une seule fois. Son terminal montre l’avancement.",
   "model-loading": "Chargement du modèle du juge intégré…",
   "more": "Afficher plus ($1)",
   "no-problems": "Aucun problème à afficher.",
@@ -964,7 +964,7 @@ messages: {
   "problem-next": "Problème suivant",
   "problem-previous": "Précédent",
   "progress": "Vérifiées : $1 sur $2",
-  "provider-local": "Juge intégré (anglais seulement)",
+  "provider-local": "Juge intégré",
   "provider-proxy": "Au choix du proxy (sans clé)",
   "proxy-permission": "Le navigateur peut demander si ce site peut joindre d’autres applications de l’appareil ou le réseau local. Acceptez : c’est ainsi que la page parle au proxy. Si vous avez refusé, changez-le dans les paramètres du site, près de la barre d’adresse.",
   "proxy-unreachable": "Le proxy citeproof ne répond pas sur $1. Lancez-le dans un terminal, puis réessayez :",
@@ -979,7 +979,7 @@ messages: {
   "read-live": "Lu sur la page actuelle de $1.",
   "reason-incomplete_source": "Ce qui manque peut figurer dans une partie de la source qui n’a pas pu être lue.",
   "reason-junk": "Le texte fourni ne ressemble pas à celui d’une source.",
-  "reason-language": "Le juge intégré ne lit que l’anglais. Comparez vous-même les passages, ou choisissez un autre modèle dans les paramètres.",
+  "reason-language": "Le modèle du juge intégré pour les autres langues n’a pas pu être chargé. Comparez vous-même les passages, ou choisissez un autre modèle dans les paramètres.",
   "reason-needs_consent": "Votre clé pour ce service passerait par le proxy. Rien n’a été envoyé. Pour l’autoriser, ouvrez les paramètres et enregistrez.",
   "reason-no_claim": "Aucun mot ne précède cette référence.",
   "reason-no_key": "Ce service demande une clé. Ajoutez-la dans les paramètres.",
@@ -1143,7 +1143,7 @@ messages: {
   "look-unsure": "התוצאה אינה ודאית. יש להשוות את הטענה לקטעים.",
   "minutes-left": "נותרו כ־$1 דק׳",
   "model-converting": "המודל של השופט המובנה בהכנה. זה קורה פעם אחת ונמשך פחות מדקה.",
-  "model-downloading": "הפרוקסי מוריד את המודל של השופט המובנה (0.9 ג״ב), פעם אחת בלבד. ההתקדמות מוצגת במסוף שלו.",
+  "model-downloading": "הפרוקסי מוריד מודל עבור השופט המובנה (פחות מ־1 ג״ב), פעם אחת בלבד. ההתקדמות מוצגת במסוף שלו.",
   "model-loading": "המודל של השופט המובנה נטען…",
   "more": "הצגת עוד ($1)",
   "no-problems": "אין בעיות להצגה.",
@@ -1171,7 +1171,7 @@ messages: {
   "problem-next": "הבעיה הבאה",
   "problem-previous": "הקודמת",
   "progress": "נבדקו $1 מתוך $2",
-  "provider-local": "השופט המובנה (אנגלית בלבד)",
+  "provider-local": "השופט המובנה",
   "provider-proxy": "לפי בחירת הפרוקסי (בלי מפתח)",
   "proxy-permission": "הדפדפן עשוי לשאול אם האתר רשאי לגשת ליישומים אחרים במכשיר או לרשת המקומית. יש לאשר: כך הדף מתקשר עם הפרוקסי. סירוב קודם אפשר לשנות בהגדרות האתר שליד שורת הכתובת.",
   "proxy-unreachable": "הפרוקסי של citeproof אינו עונה בכתובת $1. יש להפעיל אותו במסוף ולנסות שוב:",
@@ -1186,7 +1186,7 @@ messages: {
   "read-live": "נקרא מהדף הנוכחי ב־$1.",
   "reason-incomplete_source": "ייתכן שהחסר נמצא בחלק של המקור שלא ניתן היה לקרוא.",
   "reason-junk": "הטקסט שניתן אינו נראה כמו טקסט של מקור.",
-  "reason-language": "השופט המובנה קורא רק אנגלית. אפשר להשוות את הקטעים בעצמך או לבחור מודל אחר בהגדרות.",
+  "reason-language": "לא ניתן היה לטעון את המודל של השופט המובנה לשפות אחרות. אפשר להשוות את הקטעים בעצמך או לבחור מודל אחר בהגדרות.",
   "reason-needs_consent": "המפתח שלך לשירות הזה יעבור דרך הפרוקסי. דבר לא נשלח. כדי לאשר, יש לפתוח את ההגדרות ולשמור.",
   "reason-no_claim": "אין טקסט לפני ההערה הזאת.",
   "reason-no_key": "השירות הזה דורש מפתח. יש להוסיף אותו בהגדרות.",
@@ -1350,7 +1350,7 @@ messages: {
   "look-unsure": "Этот вывод не окончателен. Сравните утверждение с фрагментами.",
   "minutes-left": "осталось около $1 мин",
   "model-converting": "Подготовка встроенной модели. Это делается один раз и занимает меньше минуты.",
-  "model-downloading": "Прокси загружает встроенную модель (0,9 ГБ). Это делается один раз; ход виден в его терминале.",
+  "model-downloading": "Прокси загружает встроенную модель (меньше 1 ГБ). Это делается один раз; ход виден в его терминале.",
   "model-loading": "Запуск встроенной модели…",
   "more": "Показать ещё ($1)",
   "no-problems": "Проблем нет.",
@@ -1378,7 +1378,7 @@ messages: {
   "problem-next": "Далее",
   "problem-previous": "Назад",
   "progress": "Проверено $1 из $2",
-  "provider-local": "Встроенная модель (только английский)",
+  "provider-local": "Встроенная модель",
   "provider-proxy": "По выбору прокси (без ключа)",
   "proxy-permission": "Браузер может спросить, можно ли этому сайту обращаться к другим приложениям на устройстве или к локальной сети. Разрешите: так страница связывается с прокси. Прежний отказ можно отменить в настройках сайта рядом с адресной строкой.",
   "proxy-unreachable": "Прокси citeproof не отвечает по адресу $1. Запустите его в терминале и повторите:",
@@ -1393,7 +1393,7 @@ messages: {
   "read-live": "Прочитана текущая страница на $1.",
   "reason-incomplete_source": "Недостающее может быть в той части источника, которую не удалось прочитать.",
   "reason-junk": "Этот текст не похож на текст источника.",
-  "reason-language": "Встроенная модель читает только по-английски. Сравните отрывки сами или выберите другую модель в настройках.",
+  "reason-language": "Не удалось загрузить встроенную модель для других языков. Сравните отрывки сами или выберите другую модель в настройках.",
   "reason-needs_consent": "Ваш ключ этой службы прошёл бы через прокси. Ничего не отправлено. Чтобы разрешить, откройте настройки и сохраните их.",
   "reason-no_claim": "Перед этой сноской нет текста.",
   "reason-no_key": "Этой службе нужен ключ. Добавьте его в настройках.",
@@ -3058,18 +3058,18 @@ class Screen:
         return Checks(state.article, state.cards, state.preferences, self.proxy(), self.browser, self._on_change)
 
     def watch_model(self) -> None:
-        """The embedded judge's first answer waits for its model; say so."""
+        """The embedded judge's first answer, and its first in another language, waits for a model; say so."""
 
         async def watch() -> None:
             with suppress(Failure):
-                stage = ""
-                while stage != "ready":
+                while True:
                     await asyncio.sleep(_PATIENCE)
                     if not (self.checks.run or (state.card and state.card.waiting)):
                         break
                     stage = (await self.proxy().call("/gadget/config"))["local"]
-                    state.model_stage = state.say(f"model-{stage}")
-                    self.draw()
+                    if (message := state.say(f"model-{stage}")) != state.model_stage:
+                        state.model_stage = message
+                        self.draw()
             state.model_stage = ""
 
         state = self.state
@@ -9841,7 +9841,7 @@ def _allows(loose: Quantity, exact: Quantity) -> bool:
     is_coarser = loose.step * loose.factor > exact.step * exact.factor
     return is_coarser and gap < min(loose.step * loose.factor, 0.15 * abs(loose.value))
 `,
-"citeproof_core/text/language.py": `"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
+"citeproof_core/text/language.py": `"""A rough guess at a text's language: enough to know when word matching, or a rule for English, cannot work."""
 
 import re
 import unicodedata

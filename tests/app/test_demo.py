@@ -17,6 +17,7 @@ PLANTED = {
     "During the Second": "not_supported",
     "The fog signal": "not_supported",
     "The colony has grown": "not_supported",
+    "A museum opened": "not_supported",
     "The tower is built": "partial",
     "Magnus Isbister": "partial",
     "It has a spiral": "partial",

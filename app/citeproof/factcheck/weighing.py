@@ -1,6 +1,6 @@
 """Weighs the pipeline's findings on several pages into one verdict.
 
-1. Only a located quote counts, for or against. Silence is never False.
+1. Only a located quote counts, for or against. A narrow pass does not. Silence is never False.
 2. A page that anyone can publish on counts only beside another.
 3. If pages disagree, both sides are shown and the claim is Unverifiable; unless a rated page backs it and only unrated
    ones differ. A claim that some page backs is never False.
@@ -18,6 +18,7 @@ from citeproof_core.text.links import site_of
 from citeproof_core.values import Finding, Source, Status, Verdict
 
 AGAINST = ("contradicts", "corrects")
+_LIKELY = 0.85  # several pages are tried, so one of them passes a false claim more easily than a cited source does
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class Reading:
     @property
     def stance(self) -> Stance:
         finding, statuses = self.finding, {part.status for part in self.finding.parts}
-        if finding.verdict in (Verdict.SUPPORTED, Verdict.ERROR):
-            return "supports" if finding.verdict is Verdict.SUPPORTED else "failed"
+        if finding.verdict is Verdict.ERROR:
+            return "failed"
+        if finding.sure is False and finding.notices and finding.quoted:  # such as a language that it reads badly
+            return "related"
+        if finding.verdict is Verdict.SUPPORTED:
+            return "supports" if (finding.p_supported or 1) >= _LIKELY else "related"
         if finding.reason == "contradiction":
             return "contradicts"
         if finding.verdict is Verdict.PARTIAL and Status.CONTRADICTED in statuses:

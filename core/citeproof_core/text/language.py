@@ -1,4 +1,4 @@
-"""A rough guess at a text's language: enough to know when word matching, or an English-only judge, cannot work."""
+"""A rough guess at a text's language: enough to know when word matching, or a rule for English, cannot work."""
 
 import re
 import unicodedata

@@ -113,18 +113,18 @@ class Screen:
         return Checks(state.article, state.cards, state.preferences, self.proxy(), self.browser, self._on_change)
 
     def watch_model(self) -> None:
-        """The embedded judge's first answer waits for its model; say so."""
+        """The embedded judge's first answer, and its first in another language, waits for a model; say so."""
 
         async def watch() -> None:
             with suppress(Failure):
-                stage = ""
-                while stage != "ready":
+                while True:
                     await asyncio.sleep(_PATIENCE)
                     if not (self.checks.run or (state.card and state.card.waiting)):
                         break
                     stage = (await self.proxy().call("/gadget/config"))["local"]
-                    state.model_stage = state.say(f"model-{stage}")
-                    self.draw()
+                    if (message := state.say(f"model-{stage}")) != state.model_stage:
+                        state.model_stage = message
+                        self.draw()
             state.model_stage = ""
 
         state = self.state

@@ -1,1 +1,1 @@
-"""The embedded judge: word, name and quantity matching, plus an entailment model, on the CPU. English only. Private."""
+"""The embedded judge: word and figure matching, and an entailment model tuned for citations, on the CPU. Private."""

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from citeproof.judges.embedded.graph import WEIGHTS_FILE, Graph
+from citeproof.judges.embedded.models import Model
 
 
-def write_bert(checkpoint: Path, config: dict[str, Any], folder: Path) -> None:
+def write_bert(model: Model, checkpoint: Path, config: dict[str, Any], folder: Path) -> None:
     with (folder / WEIGHTS_FILE).open("wb") as weights:
         graph = _Bert(checkpoint, config, weights)
         hidden = graph.placed("embedded")

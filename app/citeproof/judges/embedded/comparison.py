@@ -1,21 +1,20 @@
-"""Compares one sentence of a claim with the passages, word by word, and picks what the entailment model should read."""
+"""Compares one sentence of a claim with the passages, word by word."""
 
-import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
 
+from citeproof.judges.embedded.notation import amounts_in, dates_in
 from citeproof.judges.embedded.reading import Fact, Reading
-from citeproof_core.text.dates import Date, find_dates
-from citeproof_core.text.quantities import Quantity, quantities_outside
-from citeproof_core.text.sentences import sentence_spans
+from citeproof_core.text.dates import Date
+from citeproof_core.text.quantities import Quantity
+from citeproof_core.text.sentences import Span
 from citeproof_core.text.words import WORD, fold, stem, terms
-from citeproof_core.values import Claim, Excerpt
+from citeproof_core.values import Claim
 
-_PREMISE = 800  # characters; the model's cost grows with them
-_REFERS_BACK = re.compile(r"\W*(?:He|She|It|They|His|Her|Its|Their|This|That|These)\b")
+_WORD_OR_PAIR = re.compile(
+    rf"[\u3040-\u30ff\u3400-\u9fff]{{1,2}}|{WORD.pattern}"
+)  # Chinese and Japanese have no spaces
 _NAME = r"(?:[Tt]he )?[A-Z][\w.&'’-]*(?: (?:of |the )?[A-Z][\w.&'’-]*){0,5}"
 _ATTRIBUTION = re.compile(
     rf"(?:[Aa]ccording to|[Ww]riting (?:for|in)|[Rr]eview (?:for|in)) ({_NAME})"
@@ -44,98 +43,61 @@ class Item:
     units: frozenset[int]
     is_given: bool = False  # known without the source: the subject, or the source's own publisher
 
+    @property
+    def is_figure(self) -> bool:
+        return self.kind in ("number", "date")
+
 
 class Comparison:
-    """`sentence` is a sentence of `claim.claim`; only its words from `required` on need backing."""
+    """`sentence` is a sentence of `claim.claim`; only its `covered` words need backing."""
 
-    def __init__(self, claim: Claim, sentence: str, required: int, reading: Reading) -> None:
+    def __init__(self, claim: Claim, sentence: str, covered: Span, reading: Reading, *, is_item: bool = False) -> None:
+        self.claim = claim
         self.sentence = re.sub(r"\s", " ", sentence)
-        self.required = required
+        self.covered = covered
         self.reading = reading
-        self._claim = claim
-        self._spelled: dict[int, dict[tuple[int, int], str]] = {}  # per sentence of the source: its facts in our words
-        self._speaker = self._own_voice()
+        self.is_item = is_item  # a line of a list or table
+        self.spelled: dict[int, dict[Span, str]] = {}  # per sentence of the source: its facts in our words
+        self._used: dict[int, list[Fact]] = {}  # and its facts that back one of ours
+        self.speaker = self._own_voice()
         facts = self._fact_items()
         self.items = sorted([*facts, *self._word_items(facts)], key=lambda item: item.start)
         self.needed = [item for item in self.items if not item.is_given]
-        self.matching, spare = self._choose()
-        self.units = [*self.matching, *spare]
+
+    @property
+    def covered_words(self) -> str:
+        return self.sentence[slice(*self.covered)]
 
     def text_of(self, item: Item) -> str:
         return self.sentence[item.start : item.end]
 
-    def best_unit(self, items: Sequence[Item]) -> int:
-        return max(self.units, key=lambda unit: sum(unit in item.units for item in items))
+    def best_unit(self, items: Sequence[Item], among: Sequence[int]) -> int:
+        return max(among, key=lambda unit: sum(unit in item.units for item in items))
 
-    @cached_property
-    def premise(self) -> str:
-        """The chosen sentences, with amounts and dates that match the claim's respelled as the claim has them.
+    def rivals(self, item: Item, unit: int) -> list[str]:
+        """The figures of a sentence of the source that are of this one's kind, and that the claim does not give."""
+        if unit in item.units:
+            return []
+        sentence, facts = self.reading.index.sentence(unit), self.reading.facts[unit]
+        spare = [each for each in facts if not any(_overlap(each, used) for used in self._used.get(unit, ()))]
+        dates = [each for each in facts if isinstance(each, Date)]
+        spare = [each for each in spare if each in dates or not any(_overlap(each, date) for date in dates)]
+        return list(dict.fromkeys(sentence[each.start : each.end] for each in spare if _kind(each) == item.kind))
 
-        The model cannot convert units or work out dates, and takes the article's subject for one more thing to prove.
-        """
-        given = [self.text_of(item) for item in self.items if item.is_given and item.units.isdisjoint(self.units)]
-        names = self._claim.title if set(given) & set(self._claim.title.split()) else ""
-        # A column's or an infobox row's label is no subject: the model is to check that the value fits it.
-        label = re.search(r"(?<=, )[^,:]*: $", self.sentence[: self.required])
-        given = [word for word in given if word not in self._speaker and not (label and word in label[0])]
-        about = " ".join(dict.fromkeys([*names.split(), *given]))
-        lines = [f"About {about}." if about else "", f"{self._speaker} writes:" if self._speaker else ""]
-        return " ".join(filter(None, [*lines, *map(self._respelled, sorted(self.units))]))
+    def unmentioned(self) -> Iterator[Span]:
+        """Whole names, and figures, that the source does not have at all."""
+        for name in re.finditer(_NAME, self.sentence):
+            words = [item for item in self.items if name.start() <= item.start < name.end()]
+            if words and all(item.kind == "name" and not item.units and not item.is_given for item in words):
+                yield words[0].start, words[-1].end
+        yield from ((item.start, item.end) for item in self.needed if item.is_figure and not item.units)
 
-    def _respelled(self, unit: int) -> str:
-        index = self.reading.index
-        text, limit = index.sentence(unit), len(index.sentence(unit))
-        for (start, end), words in sorted(self._spelled.get(unit, {}).items(), reverse=True):
-            if end <= limit:
-                text, limit = text[:start] + words + text[end:], start
-        if (header := index.header_row(unit)) is not None:
-            names, cells = index.sentence(header).split(" | "), text.split(" | ")
-            if len(names) == len(cells) > 2 or (
-                len(names) == len(cells) and not re.search(r"\d", index.sentence(header))
-            ):
-                text = "; ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=True))
-        text = html.unescape(text)
-        return text if text[-1] in '.!?"”' else f"{text}."
-
-    def _choose(self) -> tuple[list[int], list[int]]:
-        """The best sentence and each that adds a word of the claim; then those that are only worth a look."""
-        index = self.reading.index
-        query = replace(self._claim, claim=self.sentence, text=self.sentence[self.required :])
-        candidates = list(islice(index.ranked(query), 14))
-        chosen = candidates[:1] or [0]
-        # A converted amount or a worked-out date shares no word with the claim.
-        for item in self.needed:
-            if item.units and item.kind in ("number", "date") and item.units.isdisjoint(candidates):
-                candidates.insert(
-                    1, max(sorted(item.units), key=lambda unit: sum(unit in each.units for each in self.items))
-                )
-        size = len(index.sentence(chosen[0]))
-        for unit in candidates[1:]:
-            adds = any(unit in item.units and item.units.isdisjoint(chosen) for item in self.items)
-            if adds and size + len(index.sentence(unit)) <= _PREMISE:
-                chosen.append(unit)
-                size += len(index.sentence(unit))
-        # With room to spare: what a pronoun refers to, and sentences that may say the rest in other words.
-        spare = [chosen[0] - 1] * bool(_REFERS_BACK.match(index.sentence(chosen[0])))
-        if any(item.units.isdisjoint(chosen) for item in self.needed):
-            if len(index.source.text) <= _PREMISE:  # all of it, but for page numbers
-                others = [unit for unit in range(len(index.spans)) if unit not in chosen]
-                return chosen, [unit for unit in others if not index.sentence(unit).isdigit()]
-            spare += [*candidates[1:3], chosen[0] + 1, chosen[0] - 1]
-        matching = len(chosen)
-        for unit in spare:
-            if (
-                0 <= unit < len(index.spans)
-                and unit not in chosen
-                and size + len(index.sentence(unit)) <= _PREMISE * 0.6
-            ):
-                chosen.append(unit)
-                size += len(index.sentence(unit))
-        return chosen[:matching], chosen[matching:]
+    def _is_covered(self, start: int, end: int) -> bool:
+        return self.covered[0] < end and start < self.covered[1]
 
     def _own_voice(self) -> str:
         """The publisher or author that the claim names as its speaker, if the source is theirs."""
-        known = set(terms(f"{self.reading.origin} {self._claim.citation}"))
+        known = set(terms(f"{self.reading.origin} {self.claim.citation}"))
         for found in _ATTRIBUTION.finditer(self.sentence):
             speaker = found[1] or found[2]
             words = [word for word in WORD.findall(speaker) if stem(word)]
@@ -145,8 +107,10 @@ class Comparison:
         return ""
 
     def _fact_items(self) -> list[Item]:
-        dates = list({date.start: date for date in find_dates(self.sentence)}.values())
-        amounts = [_full_year(each, self.sentence) for each in quantities_outside(self.sentence, dates)]
+        language = self.reading.languages.claim
+        dates = list({date.start: date for date in dates_in(self.sentence, language)}.values())
+        amounts = [_full_year(each, self.sentence) for each in amounts_in(self.sentence, language)]
+        amounts = [each for each in amounts if not any(_overlap(each, date) for date in dates)]
         # "One of the" and a leading "First," count nothing.
         amounts = [
             each
@@ -158,6 +122,8 @@ class Comparison:
         earlier: dict[int, Fact] = {}
         for fact in facts:
             found = self._matches(fact)
+            for unit, other in found.items():
+                self._used.setdefault(unit, []).append(other)
             # "8 km (5.0 mi)": the conversion is the article's own.
             previous = items[-1] if items and self.sentence[items[-1].end : fact.start].strip() == "(" else None
             if previous and isinstance(fact, Quantity) and fact.kind not in ("", "year"):
@@ -165,16 +131,14 @@ class Comparison:
                 found |= earlier
                 items[-1] = Item(previous.start, end, "number", frozenset(found), previous.is_given)
                 for unit, other in found.items():
-                    self._spelled.setdefault(unit, {})[other.start, other.end] = self.text_of(items[-1])
+                    self.spelled.setdefault(unit, {})[other.start, other.end] = self.text_of(items[-1])
                 continue
             earlier, units = found, frozenset(found)
             for unit, other in found.items():
                 self._respell(fact, unit, other)
-            is_date = isinstance(fact, Date) or fact.kind == "year"
-            if fact.start >= self.required or units:
-                items.append(
-                    Item(fact.start, fact.end, "date" if is_date else "number", units, fact.start < self.required)
-                )
+            is_given = not self._is_covered(fact.start, fact.end)
+            if units or not is_given:
+                items.append(Item(fact.start, fact.end, _kind(fact), units, is_given))
         return items
 
     def _matches(self, fact: Fact) -> dict[int, Fact]:
@@ -195,8 +159,9 @@ class Comparison:
     def _respell(self, fact: Fact, unit: int, other: Fact) -> None:
         ours, theirs = self.sentence[fact.start : fact.end], self.reading.index.sentence(unit)[other.start : other.end]
         is_same_number = isinstance(fact, Quantity) and isinstance(other, Quantity) and fact.number == other.number
-        if ours not in theirs and not (is_same_number and fact.qualifier in ("", other.qualifier)):  # type: ignore[union-attr]
-            self._spelled.setdefault(unit, {})[other.start, other.end] = ours
+        is_plain = theirs.isdigit() or not self.reading.languages.differ
+        if ours not in theirs and not (is_same_number and is_plain and fact.qualifier in ("", other.qualifier)):  # type: ignore[union-attr]
+            self.spelled.setdefault(unit, {})[other.start, other.end] = ours
 
     def _has_year(self, ours: Date, theirs: Date) -> bool:
         """A year that a sentence leaves out must be found elsewhere in the source."""
@@ -209,9 +174,9 @@ class Comparison:
 
     def _word_items(self, facts: Sequence[Item]) -> list[Item]:
         index = self.reading.index
-        subject = set(terms(self._claim.title))
+        subject = set(terms(self.claim.title))
         items = []
-        for found in WORD.finditer(self.sentence):
+        for found in _WORD_OR_PAIR.finditer(self.sentence):
             word, term = found[0], stem(found[0])
             if not term or word[0].isdigit() or any(fact.start <= found.start() < fact.end for fact in facts):
                 continue
@@ -219,12 +184,12 @@ class Comparison:
             if term in _FRAMING and not is_name:
                 continue
             units = index.holders(term) or self._kin(term) or (self._aliases(found) if is_name else frozenset())
-            is_given = found.start() < self.required or (is_name and (term in subject or word in self._speaker))
+            is_given = not self._is_covered(*found.span()) or (is_name and (term in subject or word in self.speaker))
             items.append(Item(*found.span(), "name" if is_name else "word", units, is_given))
         return items
 
     def _opens_with_name(self, first: re.Match[str]) -> bool:
-        elsewhere = f"{self._claim.title} {self._claim.context} {self.reading.index.source.text}"
+        elsewhere = f"{self.claim.title} {self.claim.context} {self.reading.index.source.text}"
         if stem(first[0]) in _FRAMING or re.search(rf"\b{first[0].lower()}\b", elsewhere):
             return False
         return first[0] in elsewhere or self.sentence[first.end() + 1 : first.end() + 2].isupper()
@@ -263,25 +228,15 @@ class Comparison:
         )
 
 
-def statements(claim: Claim, evidence: Sequence[Excerpt]) -> list[Comparison]:
-    """A comparison for each sentence that has words to check."""
-    required, reading = _first_required(claim), Reading(evidence)
-    spans = [(start, end) for start, end in sentence_spans(claim.claim) if end > required]
-    found = [Comparison(claim, claim.claim[start:end], max(0, required - start), reading) for start, end in spans]
-    return [each for each in found if each.needed] or found[:1]
+def _kind(fact: Fact) -> str:
+    return "date" if isinstance(fact, Date) or fact.kind == "year" else "number"
+
+
+def _overlap(first: Fact, second: Fact) -> bool:
+    return first.start < second.end and second.start < first.end
 
 
 def _full_year(amount: Quantity, sentence: str) -> Quantity:
     """The 19 of "2018–19" is 2019."""
     found = re.fullmatch(r"([12]\d)\d\d[-–/]\d\d", sentence[max(0, amount.start - 5) : amount.end])
     return replace(amount, number=int(found[1]) * 100 + amount.number, kind="year") if found else amount
-
-
-def _first_required(claim: Claim) -> int:
-    """Where `claim.text` begins in `claim.claim`, give or take a pronoun or conjunction that was replaced."""
-    words = claim.text.split("; ")[0].split(" ")
-    for dropped in range(min(len(words), 5)):
-        start = claim.claim.lower().rfind(" ".join(words[dropped:]).lower())
-        if start >= 0:
-            return start if dropped < 2 else 0
-    return 0

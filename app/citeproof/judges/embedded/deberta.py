@@ -1,4 +1,4 @@
-"""The graph of the entailment model, a DeBERTa-v3 sequence classifier.
+"""The graph of an entailment model, a DeBERTa-v3 sequence classifier.
 
 Inputs: `embedded` [tokens, width]; `offsets` [tokens, tokens], the relative-position row of each pair of tokens,
 counted from `rows[0]`; `rows` [2], the range of relative-position rows in use.
@@ -15,13 +15,16 @@ from onnx import TensorProto, helper
 from safetensors import safe_open
 
 from citeproof.judges.embedded.graph import WEIGHTS_FILE, Graph
+from citeproof.judges.embedded.models import Model
 
-_FINGERPRINT = "3bb5c9a02a6170eb"  # the judge's weights fit this model alone
 
-
-def write_deberta(checkpoint: Path, config: dict[str, Any], folder: Path) -> None:
+def write_deberta(model: Model, checkpoint: Path, config: dict[str, Any], folder: Path) -> None:
     with safe_open(checkpoint, "numpy") as tensors:
-        if not hashlib.sha256(tensors.get_tensor("classifier.weight").tobytes()).hexdigest().startswith(_FINGERPRINT):
+        if (
+            not hashlib.sha256(tensors.get_tensor("classifier.weight").tobytes())
+            .hexdigest()
+            .startswith(model.fingerprint)
+        ):
             raise ValueError("its classifier differs")
     with (folder / WEIGHTS_FILE).open("wb") as weights:
         graph = _Deberta(checkpoint, config, weights)

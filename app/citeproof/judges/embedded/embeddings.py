@@ -4,8 +4,6 @@ import asyncio
 import functools
 import logging
 import threading
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -14,22 +12,21 @@ from safetensors import safe_open
 from tokenizers import Tokenizer, Truncation
 
 from citeproof.judges.embedded.bert import write_bert
-from citeproof.judges.embedded.checkpoint import prepare
+from citeproof.judges.embedded.checkpoint import OnStage, prepare
+from citeproof.judges.embedded.models import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER, Model
 from citeproof_core.evidence.passages import Index
 from citeproof_core.ports import Failure
 from citeproof_core.text.language import guess_language
 from citeproof_core.values import Claim
 
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MOST_SENTENCES = 6000  # of one source; a longer one is searched by its words alone
 _NEAREST = 60
 _log = logging.getLogger(__name__)
 
 
 class Embedder:
-    def __init__(self, model: str) -> None:
-        checkpoint = prepare(model, functools.partial(_announce, model), write_bert)
+    def __init__(self, model: Model, on_stage: OnStage) -> None:
+        checkpoint = prepare(None, on_stage, model, write_bert)
         tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
         tokenizer.padding, tokenizer.truncation = None, Truncation(128)
         self._tokenizer = tokenizer.compile()
@@ -37,18 +34,20 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(checkpoint.graph, options, providers=["CPUExecutionProvider"])
+        self._vector = functools.lru_cache(maxsize=4 * MOST_SENTENCES)(self._embed)
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A unit vector for each."""
-        rows = []
+    def nearest(self, index: Index, words: str) -> list[int]:
+        """The sentences that are nearest to these words in meaning, nearest first."""
+        vectors = np.array([self._vector(index.sentence(unit)) for unit in range(len(index.spans))])
+        return [int(unit) for unit in np.argsort(-(vectors @ self._vector(words)))[:_NEAREST]]
+
+    def _embed(self, text: str) -> NDArray[np.float32]:
+        ids = self._tokenizer.encode(text, encode_special_tokens=True).ids
         with safe_open(self._weights, "numpy") as tensors:
             table = tensors.get_slice("embeddings.word_embeddings.weight")
-            for text in texts:
-                ids = self._tokenizer.encode(text, encode_special_tokens=True).ids
-                embedded = np.concatenate([table[token : token + 1] for token in ids], dtype=np.float32)
-                rows.append(self._session.run(None, {"embedded": embedded})[0][0])
-        vectors: Any = np.array(rows)
-        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
+            embedded = np.concatenate([table[token : token + 1] for token in ids], dtype=np.float32)
+        vector = self._session.run(None, {"embedded": embedded})[0][0]
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
 
 
 class Embeddings:
@@ -56,9 +55,8 @@ class Embeddings:
 
     def __init__(self) -> None:
         self._loading = threading.Lock()
-        self._embedders: dict[str, Embedder | None] = {}
+        self._embedders: dict[Model, Embedder | None] = {}
         self._turn = asyncio.Lock()
-        self._vectors = functools.lru_cache(maxsize=16)(Embedder.embed)
 
     async def guide(self, index: Index, claim: Claim) -> Index:
         if not 0 < len(index.spans) <= MOST_SENTENCES:
@@ -68,22 +66,22 @@ class Embeddings:
 
     def nearest(self, index: Index, claim: Claim) -> list[int]:
         is_english = {guess_language(claim.claim), guess_language(index.source.text)} <= {"en", None}
-        if (embedder := self._embedder(ENGLISH if is_english else MULTILINGUAL)) is None:
-            return []
-        vectors = self._vectors(embedder, tuple(map(index.sentence, range(len(index.spans)))))
-        return [int(unit) for unit in np.argsort(-(vectors @ embedder.embed([claim.claim])[0]))[:_NEAREST]]
+        embedder = self._embedder(ENGLISH_EMBEDDER if is_english else MULTILINGUAL_EMBEDDER)
+        return embedder.nearest(index, claim.claim) if embedder else []
 
-    def _embedder(self, model: str) -> Embedder | None:
+    def _embedder(self, model: Model) -> Embedder | None:
         with self._loading:
             if model not in self._embedders:
                 try:
-                    self._embedders[model] = Embedder(model)
+                    self._embedders[model] = Embedder(model, functools.partial(_announce, model))
                 except Failure:
-                    _log.warning("%s could not be loaded, so passages are chosen by their words alone.", model)
+                    _log.warning(
+                        "%s could not be loaded, so passages are chosen by their words alone.", model.repository
+                    )
                     self._embedders[model] = None
             return self._embedders[model]
 
 
-def _announce(model: str, stage: str) -> None:
+def _announce(model: Model, stage: str) -> None:
     if stage == "downloading":
-        _log.warning("Downloading %s (%s GB, once). --no-rag does without it.", model, 0.1 if model == ENGLISH else 0.5)
+        _log.warning("Downloading %s (%s GB, once). --no-rag does without it.", model.repository, model.gigabytes)

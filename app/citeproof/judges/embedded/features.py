@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from citeproof.judges.embedded.comparison import Comparison, Item
+from citeproof.judges.embedded.comparison import Item
 from citeproof.judges.embedded.entailment import Inference
+from citeproof.judges.embedded.premise import Premise
 from citeproof_core.text.words import terms
 
 _NEGATION = re.compile(
@@ -14,15 +15,16 @@ _NEGATION = re.compile(
 )
 
 
-def word_features(comparison: Comparison) -> dict[str, float]:
+def word_features(premise: Premise) -> dict[str, float]:
+    comparison = premise.comparison
     items = comparison.needed or comparison.items
-    best = comparison.best_unit(items)
-    chosen = set(comparison.units)
-    near = {unit + step for unit in comparison.units[:2] for step in range(-2, 3)}
+    best = comparison.best_unit(items, premise.units)
+    chosen = set(premise.units)
+    near = {unit + step for unit in premise.units[:2] for step in range(-2, 3)}
     missing = [item for item in items if not item.units]
     unread = [item for item in items if item.units.isdisjoint(chosen)]
     sentence = comparison.reading.index.sentence(best)
-    pairs = set(pairwise(terms(comparison.sentence[comparison.required :])))
+    pairs = set(pairwise(terms(comparison.covered_words)))
     source_pairs = {pair for unit in chosen for pair in pairwise(terms(comparison.reading.index.sentence(unit)))}
     runs = [len(list(run)) for is_missing, run in groupby(items, lambda item: not item.units) if is_missing]
     subject = [item for item in comparison.items if item.is_given]
@@ -48,14 +50,14 @@ def word_features(comparison: Comparison) -> dict[str, float]:
         "missing_run": math.log1p(max(runs, default=0)),
         "pair_share": len(pairs & source_pairs) / max(1, len(pairs)),
         "subject_missing": sum(not item.units for item in subject) / max(1, len(subject)),
-        "sentences": math.log(len(chosen)),
+        "sentences": math.log(len(premise.matching)),
         "negation_differs": float(bool(_NEGATION.search(comparison.sentence)) != bool(_NEGATION.search(sentence))),
     }
 
 
-def doubt_features(comparison: Comparison, doubts: dict[Item, float]) -> dict[str, float]:
+def doubt_features(premise: Premise, doubts: dict[Item, float]) -> dict[str, float]:
     """`doubts` are the log-odds that each word is unbacked. A word that the source only rephrases has low ones."""
-    items = comparison.needed or comparison.items
+    items = premise.comparison.needed or premise.comparison.items
     odds = sorted(doubts[item] for item in items) or [0.0]
     missing = [item for item in items if not item.units]
 
@@ -68,7 +70,7 @@ def doubt_features(comparison: Comparison, doubts: dict[Item, float]) -> dict[st
         "doubted_share": expected(items) / max(1, len(items)),
         "doubted_words": math.log1p(expected(items)),
         "doubted_missing": math.log1p(expected(missing)),
-        "doubted_unread": math.log1p(expected([item for item in items if item.units.isdisjoint(comparison.units)])),
+        "doubted_unread": math.log1p(expected([item for item in items if item.units.isdisjoint(premise.units)])),
         "doubted_facts": math.log1p(expected([item for item in missing if item.kind != "word"])),
     }
 

@@ -1,135 +1,147 @@
-"""Cuts a scored sentence into parts, and names the words that the source does not back."""
+"""Cuts a scored sentence into parts, names the words that the source does not back, and picks the quotes."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from citeproof.judges.embedded.comparison import Comparison, Item
-from citeproof.judges.embedded.scoring import CLOSE, Score
+from citeproof.judges.embedded.comparison import Item
+from citeproof.judges.embedded.faults import faults_of, is_about_another, is_contradicted
+from citeproof.judges.embedded.scoring import Score
+from citeproof_core.text.sentences import Span
+from citeproof_core.text.words import STOP_WORDS
 from citeproof_core.values import Part, Status
 
 _CLAUSE_BREAK = re.compile(
-    r"(?:; |(?<!\d), (?!\d{4})|(?<=\d{4}), | (?=(?:and|but|while|which|who|where|after|before|because|although)\b))"
+    r"; |[，；]|(?<!\d), (?!\d{4})|(?<=\d{4}), | (?=(?:and|but|while|which|who|where|after|before|because|although)\b)"
 )
-_FOUND, _LACKING_WORD, _LACKING_FACT = -0.5, 1.0, 3.0  # what word matching adds to the model's log-odds
-_SURELY_UNBACKED = 0.5
-_SURELY_CONTRADICTED = 3.0
+_REST_OF_PHRASE = re.compile(rf"(?:[ -](?:of (?:the |its |an? )?)?(?!(?:{'|'.join(sorted(STOP_WORDS))})\b)\w+){{1,4}}")
+_LABELLED_CELL = re.compile(r"; [^;:]{1,40}: ")
+_WHOLLY_UNBACKED = 0.5
+_MOST_QUOTES, _SCATTERED = 5, 3
 
 
-def parts_of(score: Score, *, passes: bool, is_alone: bool) -> list[Part]:
-    """`is_alone`: this is the claim's only sentence. In a longer claim, one wrong sentence is a wrong detail."""
-    comparison = score.comparison
-    clauses = _clauses(comparison)
-    whole = (comparison.required, len(comparison.sentence))
-    if passes:
-        return [_part(comparison, clause, Status.SUPPORTED) for clause in clauses]
-    faults = _faults(score)
-    if _is_contradicted(score):
-        wrong = [clause for clause in clauses if _within(faults, clause)]
-        if len(wrong) != 1 or wrong[0] == clauses[0]:
-            return [_part(comparison, whole, Status.CONTRADICTED, faults, central=is_alone)]
-        statuses = [Status.CONTRADICTED if clause in wrong else Status.SUPPORTED for clause in clauses]
-        return [
-            _part(comparison, clause, status, faults, central=False)
-            for clause, status in zip(clauses, statuses, strict=True)
-        ]
-    found = [item for item in comparison.needed if item not in faults]
-    seems_unbacked = score.unbacked >= _SURELY_UNBACKED and not any(_is_plainly_backed(score, each) for each in clauses)
-    seems_unbacked &= len(found) < 3 or score.features["best_share"] < 0.6  # most of it stands in one sentence
-    seems_unbacked &= score.inference.entailed < -2  # the model must agree
-    if seems_unbacked or len(found) < 2 or _is_elsewhere(comparison) or not faults:
-        return [_part(comparison, whole, Status.ABSENT, faults or comparison.needed)]
-    parts = [
-        _part(comparison, clause, Status.ABSENT if _within(faults, clause) else Status.SUPPORTED, faults)
-        for clause in clauses
-    ]
-    if any(part.status is Status.SUPPORTED for part in parts):
-        return parts
-    # Every clause has a fault, so the cuts go around the faults themselves.
-    runs = [(is_fault, list(run)) for is_fault, run in groupby(comparison.needed, faults.__contains__)]
-    cuts = [
-        whole[0],
-        *(run[0].start if is_fault else before[-1].end for (_, before), (is_fault, run) in pairwise(runs)),
-        whole[1],
-    ]
+def backed_parts(score: Score) -> list[Part]:
+    clauses = _clauses(score)
+    quotes = _quotes(score, score.comparison.needed, _MOST_QUOTES)
+    if len(quotes) >= _SCATTERED:  # what ties scattered words together may stand in a sentence that adds none
+        items = score.comparison.items
+        quotes += [unit for unit in score.premise.units if unit not in quotes and any(unit in i.units for i in items)]
+    best = [_quotes(score, _within(score.comparison.needed, clause), 1)[0] for clause in clauses]
+    others = [unit for unit in quotes if unit not in best][: max(0, _MOST_QUOTES - len(set(best)))]
     return [
-        _part(comparison, (start, end), Status.ABSENT if is_fault else Status.SUPPORTED, faults)
-        for (is_fault, _), start, end in zip(runs, cuts, cuts[1:], strict=False)
+        _part(
+            score, clause, Status.SUPPORTED, [unit, *others] if clause == clauses[0] else [unit], clause == clauses[0]
+        )
+        for clause, unit in zip(clauses, best, strict=True)
     ]
 
 
-def has_no_fault(score: Score) -> bool:
-    """Every word is in one sentence of the source, and the model sees no conflict: its doubt points to nothing."""
-    return not _faults(score) and not _is_contradicted(score)
+def failed_parts(score: Score, *, is_alone: bool, is_serious: bool) -> list[Part]:
+    """`is_alone`: this is the claim's only sentence. In a longer claim, one contradicted sentence is a wrong detail.
+
+    `is_serious`: what the source lacks is central to the claim.
+    """
+    needed, faults, whole = score.comparison.needed, faults_of(score), score.comparison.covered
+    clauses = _clauses(score)
+    wrong = [clause for clause in clauses if _within(faults, clause)]
+    backed = [item for item in needed if item not in faults]
+    if is_contradicted(score):
+        if len(wrong) != 1 or wrong[0] == clauses[0]:
+            return [_part(score, whole, Status.CONTRADICTED, _quotes(score, needed, 1), is_alone, faults)]
+        return [_clause(score, clause, Status.CONTRADICTED, faults, central=False) for clause in clauses]
+    if not faults or _seems_wholly_unbacked(score, backed):
+        return [_part(score, whole, Status.ABSENT, [], is_serious, faults)]
+    if score.comparison.is_item:
+        return [_part(score, whole, Status.ABSENT, [], is_serious, faults)]
+    if len(wrong) == len(clauses):
+        clauses = _around(score, clauses, faults)
+    if all(_within(faults, clause) for clause in clauses):  # the backed words lie between the faults
+        clauses = _each_fault(score, faults)
+    return [_clause(score, clause, Status.ABSENT, faults, central=is_serious) for clause in clauses]
 
 
-def _is_contradicted(score: Score) -> bool:
-    """The model also cries "contradiction" at a text on another subject, so the words must show that it is this one."""
-    features, inference = score.features, score.inference
-    is_close = features["best_share"] >= (0.6 if features["missing_names"] else CLOSE) and not _is_elsewhere(
-        score.comparison
-    )
-    is_simple = sum(not item.units for item in score.comparison.needed) <= 3 and len(score.comparison.matching) <= 3
-    return is_close and is_simple and inference.contradicted >= _SURELY_CONTRADICTED and inference.entailed < -2
+def _seems_wholly_unbacked(score: Score, backed: Sequence[Item]) -> bool:
+    if len(backed) < 2 or is_about_another(score.comparison):
+        return True
+    is_mostly_there = len(backed) >= 3 and score.features["best_share"] >= 0.6
+    if is_mostly_there or any(_is_plainly_backed(score, clause) for clause in _clauses(score)):
+        return False
+    return score.unbacked >= _WHOLLY_UNBACKED and score.inference.entailed < -2
 
 
-def _is_plainly_backed(score: Score, clause: tuple[int, int]) -> bool:
+def _is_plainly_backed(score: Score, clause: Span) -> bool:
     """A sentence of the source, with the one before it, has all of the clause's words; and the model doubts none."""
     items = _within(score.comparison.needed, clause)
-    best = score.comparison.best_unit(items)
+    best = score.comparison.best_unit(items, score.premise.units)
     return all(item.units & {best, best - 1} and score.doubts[item] < 0 for item in items)
 
 
-def _is_elsewhere(comparison: Comparison) -> bool:
-    """Whether the sentence's subject is a name that the source never mentions, beside other things that it lacks."""
-    names = [item for item in comparison.items[:3] if item.kind == "name"]
-    lacking = sum(not item.units for item in comparison.needed if item.kind != "word" and item not in names)
-    return bool(names) and not any(item.units for item in names) and lacking > 0 and comparison.items[0].start < 12
-
-
-def _faults(score: Score) -> list[Item]:
-    """The words that the model doubts, and the facts that the source lacks; failing those, the most doubtful word."""
+def _clauses(score: Score) -> list[Span]:
+    """Spans with at least two words to check each. A line of a list, and a table's row, stay whole."""
     comparison = score.comparison
-    best = comparison.best_unit(comparison.needed)
-
-    def doubt(item: Item) -> float:
-        lacking = _LACKING_WORD if item.kind == "word" else _LACKING_FACT
-        return score.doubts[item] + (_FOUND if item.units else lacking)
-
-    elsewhere = [item for item in comparison.needed if best not in item.units]
-    return [item for item in comparison.needed if doubt(item) > 0] or sorted(elsewhere, key=doubt)[-1:]
-
-
-def _clauses(comparison: Comparison) -> list[tuple[int, int]]:
-    """Spans with at least two words to check each."""
-    cuts = [comparison.required]
-    for found in _CLAUSE_BREAK.finditer(comparison.sentence, comparison.required):
-        before = _within(comparison.needed, (cuts[-1], found.start()))
-        if len(before) >= 2 and len(_within(comparison.needed, (found.end(), len(comparison.sentence)))) >= 2:
+    if comparison.is_item or _LABELLED_CELL.search(comparison.sentence):
+        return [comparison.covered]
+    start, end = comparison.covered
+    cuts = [start]
+    for found in _CLAUSE_BREAK.finditer(comparison.sentence, start, end):
+        before, after = (_within(comparison.needed, each) for each in ((cuts[-1], found.start()), (found.end(), end)))
+        if len(before) >= 2 and len(after) >= 2:
             cuts.append(found.end())
-    return list(zip(cuts, [*cuts[1:], len(comparison.sentence)], strict=True))
+    return list(pairwise([*cuts, end]))
+
+
+def _around(score: Score, clauses: Sequence[Span], faults: Sequence[Item]) -> list[Span]:
+    """Cuts around each clause's faults, for a sentence in which every clause has some."""
+    comparison = score.comparison
+    cuts = set(comparison.covered)
+    for clause in clauses:
+        first, last = _within(faults, clause)[0], _within(faults, clause)[-1]
+        rest = _REST_OF_PHRASE.match(comparison.sentence, last.end, clause[1]) if last.kind == "word" else None
+        cuts |= {max(first.start, clause[0]), rest.end() if rest else min(last.end, clause[1])}
+    return [span for span in pairwise(sorted(cuts)) if _within(comparison.needed, span)]
+
+
+def _each_fault(score: Score, faults: Sequence[Item]) -> list[Span]:
+    start, end = score.comparison.covered
+    runs = [(is_fault, list(run)) for is_fault, run in groupby(score.comparison.needed, faults.__contains__)]
+    cuts = [run[0].start if is_fault else before[-1].end for (_, before), (is_fault, run) in pairwise(runs)]
+    return list(pairwise([start, *cuts, end]))
+
+
+def _clause(score: Score, span: Span, failure: Status, faults: Sequence[Item], *, central: bool) -> Part:
+    status = failure if _within(faults, span) else Status.SUPPORTED
+    quotes = [] if status is Status.ABSENT else _quotes(score, _within(score.comparison.needed, span), 1)
+    return _part(score, span, status, quotes, central, faults)
+
+
+def _quotes(score: Score, items: Sequence[Item], count: int) -> list[int]:
+    """The best sentence for these words, and those that add a word to it. A table's row has its header's words."""
+    reading, units = score.comparison.reading, score.premise.units
+    if reading.languages.differ:  # only figures can be relied on to match, and the first is the nearest in meaning
+        items = [item for item in items if item.is_figure]
+    held = {unit: {item for item in items if item.units & {unit, reading.index.header_row(unit)}} for unit in units}
+    chosen = [max(units, key=lambda unit: len(held[unit]))]
+    wanted = set(items) - held[chosen[0]]
+    while len(chosen) < count and wanted & held[best := max(units, key=lambda unit: len(held[unit] & wanted))]:
+        chosen.append(best)
+        wanted -= held[best]
+    return chosen
 
 
 def _part(
-    comparison: Comparison,
-    span: tuple[int, int],
-    status: Status,
-    faults: Sequence[Item] = (),
-    *,
-    central: bool | None = None,
+    score: Score, span: Span, status: Status, units: Sequence[int], central: bool, faults: Sequence[Item] = ()
 ) -> Part:
-    text = comparison.sentence[slice(*span)].strip(" ,;")
-    unit = comparison.best_unit(_within(comparison.needed, span) or comparison.items)
-    quote = "" if status is Status.ABSENT else comparison.reading.index.sentence(unit)
-    unbacked = _phrases(comparison, _within(faults, span)) if status is not Status.SUPPORTED else ()
-    return Part(text, status, quote, span[0] == comparison.required if central is None else central, unbacked)
+    text = score.comparison.sentence[slice(*span)].strip(" ,;，；")
+    quote, *others = [score.premise.sentence(unit) for unit in units] or [""]
+    return Part(text, status, quote, central, _phrases(score, _within(faults, span)), tuple(others))
 
 
-def _phrases(comparison: Comparison, faults: Sequence[Item]) -> tuple[str, ...]:
+def _phrases(score: Score, faults: Sequence[Item]) -> tuple[str, ...]:
     """Neighbouring faults as one phrase."""
+    comparison = score.comparison
     runs = [list(run) for is_fault, run in groupby(comparison.items, faults.__contains__) if is_fault]
     return tuple(dict.fromkeys(comparison.sentence[run[0].start : run[-1].end] for run in runs))
 
 
-def _within(items: Sequence[Item], span: tuple[int, int]) -> list[Item]:
-    return [item for item in items if span[0] <= item.start < span[1]]
+def _within(items: Sequence[Item], span: Span) -> list[Item]:
+    return [item for item in items if span[0] < item.end <= span[1] or span[0] <= item.start < span[1]]
