@@ -7,6 +7,7 @@ from citeproof.checks.wiring import Wiring
 from citeproof.config.settings import Settings
 from citeproof.judges.choice import Embedded
 from citeproof_core.article.claims import extract_claims
+from citeproof_core.judges.action import action_of
 from citeproof_core.pipeline.ledger import Ledger
 from tests.support.commands import serving
 
@@ -43,4 +44,5 @@ async def test_the_demo_gets_the_verdicts_that_were_planted():
         (claim.text, next((planted for start, planted in PLANTED.items() if claim.text.startswith(start)), "supported"))
         for claim in cited
     }
+    assert [action_of(finding) for finding in findings if finding.claim.is_quotation] == ["none"]
     assert [finding.verdict for finding in findings if finding.together] == ["supported"]

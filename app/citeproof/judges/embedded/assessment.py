@@ -24,6 +24,9 @@ def assess(claim: Claim, reading: Reading, weights: Weights, infer: Infer) -> Ju
     if is_omission and reading.languages.are_english and (found := rephrasing(premise, infer)):
         part = Part(judgement.parts[0].text, Status.SUPPORTED, premise.sentence(found[0]))
         judgement = Judgement(LOCAL, (part,), BACKED, round(found[1], 4), sure=False)
+    is_bare_quotation = claim.is_quotation and not claim.items
+    if is_bare_quotation and reading.languages.are_english and all(map(passes, scores)):
+        judgement = replace(judgement, sure=True)  # the core checks that its words are in the source
     if caveat := reading.languages.caveat:
         return replace(judgement, sure=False, notices=(caveat,))
     return judgement

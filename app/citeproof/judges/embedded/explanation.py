@@ -6,6 +6,7 @@ from citeproof.judges.embedded.scoring import Score
 from citeproof_core.values import Part, Status
 
 BACKED = "The source says this."
+_NOT_STATED = "The source touches on this, but does not state it."
 _LONGEST = 140  # characters of the claim that a reason repeats
 
 
@@ -22,7 +23,9 @@ def explanation_of(parts: Sequence[Part], scores: Sequence[Score]) -> str:
             f"The source does not say this, and never mentions “{name}”." if name else "The source does not say this."
         )
     if len(gaps) > 1:
-        return f"The source backs only part of this, and not “{_lacking(max(gaps, key=_weight))}”."
+        words = _lacking(max(gaps, key=_weight))
+        is_scrap = words.isalpha() and (words.islower() or parts[0].text.startswith(words))
+        return _NOT_STATED if is_scrap else f"The source backs only part of this, and not “{words}”."
     return f"The source backs the rest, but not “{_lacking(gaps[0])}”."
 
 
