@@ -8615,24 +8615,20 @@ class SecondOpinionJudge:
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
         judgement = await self._first.judge(claim, evidence)
-        if not (_surely_passes(judgement) or _surely_fails(judgement)):
+        is_red_or_green = _passes(judgement) or has_serious_fault(judgement.parts)
+        if judgement.abstained or not (judgement.sure and is_red_or_green):
             return judgement
         try:
             opinion = await self._second.judge(claim, evidence)
         except Failure:
             return judgement
-        disagrees = _surely_fails(opinion) if _surely_passes(judgement) else _surely_passes(opinion)
-        return replace(judgement, sure=False, notices=(*judgement.notices, _NOTICE)) if disagrees else judgement
+        if opinion.abstained or _passes(opinion) == _passes(judgement):
+            return judgement
+        return replace(judgement, sure=False, notices=(*judgement.notices, _NOTICE))
 
 
-def _surely_passes(judgement: Judgement) -> bool:
-    return (
-        judgement.sure and not judgement.abstained and {part.status for part in judgement.parts} == {Status.SUPPORTED}
-    )
-
-
-def _surely_fails(judgement: Judgement) -> bool:
-    return judgement.sure and not judgement.abstained and has_serious_fault(judgement.parts)
+def _passes(judgement: Judgement) -> bool:
+    return {part.status for part in judgement.parts} == {Status.SUPPORTED}
 `,
 "citeproof_core/judges/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
 

@@ -4,7 +4,7 @@
 (function () {
 	'use strict';
 	const setup = {"bundlePage": null, "proxy": "http://localhost:8765"};
-	const build = 'c41a259a8aee';
+	const build = '42ada87d1d27';
 	const messages = {
 		"de": ["Quellen prüfen", "citeproof konnte nicht geladen werden. Prüfe die Verbindung oder führe citeproof install erneut aus."],
 		"en": ["Verify sources", "citeproof could not be loaded. Check your connection, or run citeproof install again."],
