@@ -295,6 +295,7 @@ def measure_all(
     data, fresh = ["--data", folder / "labelled"], catalogue.RUNS / "all"
     shutil.rmtree(fresh, ignore_errors=True)
     long_article = sorted(folder.glob("articles/*united-states*"))[:1]
+    precompiled = [f"--pyodide={pyodide}"] if pyodide else []
     commands: list[list[Any]] = [
         *([name, *data] for name in ("fit", "languages", "evidence", "rules", "replay", "retrieval", "factcheck")),
         *(
@@ -305,7 +306,7 @@ def measure_all(
             [name, folder / kind]
             for name, kind in (("claims", "articles"), ("sources", "sources"), ("documents", "documents"))
         ),
-        ["gadget", *(f"--article={path}" for path in long_article), *[f"--pyodide={pyodide}"] * bool(pyodide)],
+        ["gadget", *(f"--article={path}" for path in long_article), *precompiled],
         ["batch"],
         ["limits"],
     ]
@@ -313,7 +314,7 @@ def measure_all(
     for command in commands:
         done = subprocess.run([sys.executable, "-m", "benchmark", *command], stdout=subprocess.PIPE, encoding="utf-8")
         name = " ".join(command[:2]) if command[0] == "run" else command[0]
-        printed.append(f"## {name}{' FAILED' * bool(done.returncode)}\n\n{done.stdout}")
+        printed.append(f"## {name}{' FAILED' if done.returncode else ''}\n\n{done.stdout}")
         print(printed[-1], flush=True)
         write_whole(fresh / "figures.md", "\n".join(printed).encode())
         failed = failed or bool(done.returncode)

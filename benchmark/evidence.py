@@ -64,7 +64,12 @@ def named_words(rows: Sequence[Row], judge: Judge) -> str:
         ]
         for word in (each for each in WORD.finditer(row.claim.claim) if stem(each[0])):
             is_named, is_wanted = any(a <= word.start() < b for a, b in spans), word.start() in row.unbacked
-            right, given, wanted = right + (is_named and is_wanted), given + is_named, wanted + is_wanted
+            if is_named:
+                given += 1
+            if is_wanted:
+                wanted += 1
+            if is_named and is_wanted:
+                right += 1
     return f"Unbacked words in {len(rows)} claims: precision {right / given:.1%}, recall {right / wanted:.1%}"
 
 

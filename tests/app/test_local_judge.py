@@ -7,7 +7,7 @@ import pytest
 from citeproof.judges.embedded.judge import LocalJudge
 from citeproof_core.values import Claim, Excerpt, Passage
 from tests.support import models
-from tests.support.commands import records, run
+from tests.support.commands import records, run, spawn
 from tests.support.web import PROSE
 
 RESULTS = "\n".join(
@@ -193,3 +193,10 @@ async def test_each_line_of_a_list_is_a_part(model):
 def test_a_folder_without_the_model_is_explained(tmp_path):
     done = run("judge", "--model", tmp_path, stdin='{"claim": "It is.", "source_text": "It is."}')
     assert (done.returncode, done.stdout) == (1, "") and "model.safetensors" in done.stderr
+
+
+def test_without_the_multilingual_model_another_language_is_not_checked(model, tmp_path):
+    line = json.dumps({"claim": "Die Brücke wurde 1952 für den Verkehr freigegeben.", "source_text": GERMAN})
+    offline = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    (result,) = records(spawn("judge", "--model", models.english().folder, stdin=line, **offline))
+    assert (result["verdict"], result["reason"], result["action"]) == ("inconclusive", "language", "unchecked")

@@ -127,7 +127,7 @@ class Comparison:
             # "8 km (5.0 mi)": the conversion is the article's own.
             previous = items[-1] if items and self.sentence[items[-1].end : fact.start].strip() == "(" else None
             if previous and isinstance(fact, Quantity) and fact.kind not in ("", "year"):
-                end = fact.end + self.sentence.startswith(")", fact.end)
+                end = fact.end + 1 if self.sentence.startswith(")", fact.end) else fact.end
                 found |= earlier
                 items[-1] = Item(previous.start, end, "number", frozenset(found), previous.is_given)
                 for unit, other in found.items():

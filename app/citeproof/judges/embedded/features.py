@@ -82,7 +82,7 @@ def chance(odds: float) -> float:
 def model_features(inference: Inference, words: dict[str, float]) -> dict[str, float]:
     """The model's "no" says most when the evidence is short and plainly about the claim."""
     doubt = max(0.0, -inference.entailed)
-    conflict = max(0.0, inference.contradicted) * (inference.entailed < 0)
+    conflict = max(0.0, inference.contradicted) if inference.entailed < 0 else 0.0
     return {
         "entailed": inference.entailed,
         "agrees": math.tanh(inference.entailed / 2),
