@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -322,6 +323,7 @@ def measure_all(
 
 
 def main() -> None:
+    os.environ.setdefault("CITEPROOF_SECOND_OPINION", "off")  # or figures would depend on what is downloaded
     try:
         app(prog_name="python -m benchmark")
     except (Failure, OSError) as failure:

@@ -61,7 +61,7 @@ class _Service:
 
 async def score(rows: Sequence[Row], answers: Answers, model: str, second_opinion: SecondOpinion) -> list[Record]:
     """Through the real pipeline, with Lift Wing's limits on passages."""
-    settings = Settings.load(provider="liftwing")
+    settings = Settings.load(provider="liftwing", second_opinion="on")
     recipe = Recipe(configured(settings), Retrieval.WORDS, second_opinion=second_opinion)
     records = []
     async with Wiring(settings) as wiring:
