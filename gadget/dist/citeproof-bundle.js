@@ -2293,7 +2293,7 @@ class CardActions:
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -2354,8 +2354,9 @@ class Cards:
             self.markers_in[ledger.entry_of(claim)].append(claim.marker)
         # A line per finding: its fingerprint, a space, and JSON.
         self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\\n") if line)
-        self._adopt_released()
-        self._restore()
+        fingerprints = {card: card.fingerprint for card in self.checkable()}
+        self._adopt_released(fingerprints)
+        self._restore(fingerprints)
 
     def checkable(self) -> list[Card]:
         """Of the citations and their groups."""
@@ -2388,12 +2389,13 @@ class Cards:
     def saved(self) -> str:
         return "\\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
 
-    def _adopt_released(self) -> None:
+    def _adopt_released(self, fingerprints: Mapping[Card, str]) -> None:
         """Gives today's fingerprint to results that were saved under an earlier wording of an unchanged claim."""
-        cards = {card: card.fingerprint for card in self.checkable()}
-        current = set(cards.values())
+        current = set(fingerprints.values())
         unclaimed = "".join(each for key, each in self._records.items() if key not in current and '"sure"' not in each)
-        for card, key in cards.items():
+        if not unclaimed:
+            return
+        for card, key in fingerprints.items():
             links = [json.dumps(url) for url in card.claim.urls] or ['"no_link"']
             if key in self._records or not any(link in unclaimed for link in links):
                 continue
@@ -2403,13 +2405,13 @@ class Cards:
                     self._records[key] = self._records.pop(released)
                     break
 
-    def _restore(self) -> None:
+    def _restore(self, fingerprints: Mapping[Card, str]) -> None:
         findings = {}
-        for card in self.checkable():
+        for card, key in fingerprints.items():
             with suppress(LookupError, ValueError, TypeError):
-                record = json.loads(self._records[card.fingerprint])
+                record = json.loads(self._records[key])
                 card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
-                findings[card.fingerprint] = serial.from_json(Finding, record["finding"])
+                findings[key] = serial.from_json(Finding, record["finding"])
         self.ledger.restore(findings)
 `,
 "citeproof_gadget/worker/checking.py": `"""Runs the checks of one article under one set of preferences, and records what they find."""
@@ -3970,7 +3972,7 @@ from itertools import groupby, takewhile
 from citeproof_core.article.grid import Grid, labelled
 from citeproof_core.article.lead_ins import is_source_label
 from citeproof_core.article.lines import Cell, Table
-from citeproof_core.article.segments import COLONS
+from citeproof_core.text.sentences import COLONS
 from citeproof_core.values import Claim
 
 
@@ -4198,9 +4200,8 @@ from collections.abc import Sequence
 
 from citeproof_core.article import lead_ins
 from citeproof_core.article.lines import Container, Line, Table, joined
-from citeproof_core.article.segments import COLONS
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span, ends_sentence
+from citeproof_core.text.sentences import COLONS, Span, ends_sentence
 
 _LONGEST = 600  # characters of the sentence before
 _LONGEST_LABEL = 100
@@ -4262,8 +4263,9 @@ from citeproof_core.article import lead_ins
 from citeproof_core.article.cells import TableClaims
 from citeproof_core.article.context import Contexts
 from citeproof_core.article.lines import Cell, Container, Line, Table, joined
-from citeproof_core.article.segments import COLONS, Segment, segments
+from citeproof_core.article.segments import Segment, segments
 from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.text.sentences import COLONS
 from citeproof_core.values import Claim
 
 _NO_CLAIM = Claim("", "")
@@ -4994,9 +4996,9 @@ import re
 from collections.abc import Iterator
 
 from citeproof_core.article.lines import Container, Line
-from citeproof_core.article.segments import COLONS, DASHES
+from citeproof_core.article.segments import DASHES
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import ends_sentence, sentence_spans
+from citeproof_core.text.sentences import COLONS, ends_sentence, sentence_spans
 
 _SOURCE_LABEL = re.compile(
     r"\\W*(?:(?:data )?source|ref(?:erence|érence|erencia)?|réf|citation|quelle|beleg|fuente|fonte|источники?|ссылк[аи]"
@@ -5451,10 +5453,9 @@ from itertools import pairwise
 
 from citeproof_core.article.lines import Line, Marker
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.text.sentences import COLONS, Span, ends_sentence, sentence_spans
 from citeproof_core.values import Claim
 
-COLONS = (":", "：")
 DASHES = ("—", "–", "―", "--")
 # What is left of the words before: a full stop after the marker, a comma, a closing bracket or quotation mark.
 _LEFTOVERS = re.compile(r"(?:[\\s,;:)\\]}”’»」』）、，。；：!?！？…،؛|/•·—–]|\\.(?!\\d)|-(?!\\d)|[\\"'“](?=[\\s.,;)]|$))*")
@@ -6554,6 +6555,10 @@ def action_of(finding: Finding) -> Action:
     return Action.LOOK
 
 
+def is_all_supported(parts: Sequence[Part]) -> bool:
+    return {part.status for part in parts} == {Status.SUPPORTED}
+
+
 def has_serious_fault(parts: Sequence[Part]) -> bool:
     return any(part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in parts)
 
@@ -6580,6 +6585,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from citeproof_core.judges.action import is_all_supported
 from citeproof_core.judges.prompt import build_prompt
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.judges.reply import Reply, parse_reply, uncovered
@@ -6631,7 +6637,7 @@ def _answered(judgement: Judgement, reply: Reply) -> Judgement:
     trifles = [part for part in trifles if not any(map(str.isdigit, part.text))]
     rest = tuple(part for part in reply.parts if part not in trifles)
     judgement = replace(judgement, explanation=one_line(reply.explanation) or _reason(rest))
-    if {part.status for part in rest} == {Status.SUPPORTED}:
+    if is_all_supported(rest):
         notices = (*judgement.notices, *(f"The source does not have “{part.text}”." for part in trifles))
         return replace(judgement, parts=rest, p_supported=1.0, sure=reply.sure and not trifles, notices=notices)
     share = sum(part.status is Status.SUPPORTED for part in reply.parts) / len(reply.parts)
@@ -8599,9 +8605,9 @@ def _understood(sentence: Sentence) -> set[str]:
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.action import has_serious_fault, is_all_supported
 from citeproof_core.ports import Failure, Judge
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.values import Claim, Excerpt, Judgement
 
 _NOTICE = "The embedded judge disagrees with this verdict."
 
@@ -8615,20 +8621,16 @@ class SecondOpinionJudge:
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
         judgement = await self._first.judge(claim, evidence)
-        is_red_or_green = _passes(judgement) or has_serious_fault(judgement.parts)
+        is_red_or_green = is_all_supported(judgement.parts) or has_serious_fault(judgement.parts)
         if judgement.abstained or not (judgement.sure and is_red_or_green):
             return judgement
         try:
             opinion = await self._second.judge(claim, evidence)
         except Failure:
             return judgement
-        if opinion.abstained or _passes(opinion) == _passes(judgement):
+        if opinion.abstained or is_all_supported(opinion.parts) == is_all_supported(judgement.parts):
             return judgement
         return replace(judgement, sure=False, notices=(*judgement.notices, _NOTICE))
-
-
-def _passes(judgement: Judgement) -> bool:
-    return {part.status for part in judgement.parts} == {Status.SUPPORTED}
 `,
 "citeproof_core/judges/verdict.py": `"""Computes the verdict from a judge's parts. No judge states a verdict itself, and no front end has rules of its own.
 
@@ -8644,14 +8646,14 @@ from dataclasses import replace
 
 from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
-from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.action import has_serious_fault, is_all_supported
 from citeproof_core.judges.rules.case import Case, Objection
 from citeproof_core.judges.rules.plans import only_planned
 from citeproof_core.judges.rules.quotations import misquotation
 from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.judges.rules.wrong_figures import wrong_figure
-from citeproof_core.text.sentences import Span
+from citeproof_core.text.sentences import COLONS, Span
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
@@ -8688,7 +8690,7 @@ def decide(
         if sentence := objection.sentence:
             places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
             closest = list(dict.fromkeys([sentence.passage, *closest]))
-    if claim.text.rstrip().endswith((":", "：")):
+    if claim.text.rstrip().endswith(COLONS):
         judgement = _doubt_a_pass(judgement)
     verdict, reason = _verdict(claim, judgement, sources)
     shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
@@ -8766,7 +8768,7 @@ def _set_aside(judgement: Judgement, case: Case) -> Judgement:
     judgement = replace(judgement, parts=parts, explanation=_OFF_TOPIC)
     if any(may_be_wrong_page(case.claim, index.source) for index in case.indexes):
         judgement = replace(judgement, abstained="wrong_page")
-    if all(part.status is Status.SUPPORTED for part in case.parts):
+    if is_all_supported(case.parts):
         return replace(judgement, p_supported=None, sure=False)
     return judgement
 
@@ -8795,7 +8797,7 @@ def _verdict(claim: Claim, judgement: Judgement, sources: Sequence[Source]) -> t
 
 def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
     statuses = {part.status for part in parts}
-    if statuses == {Status.SUPPORTED}:
+    if is_all_supported(parts):
         return Verdict.SUPPORTED, None
     if statuses == {Status.CONTRADICTED} or any(part.central and part.status is Status.CONTRADICTED for part in parts):
         return Verdict.NOT_SUPPORTED, "contradiction"
@@ -10630,6 +10632,7 @@ import re
 from collections.abc import Iterator
 
 Span = tuple[int, int]
+COLONS = (":", "：")
 
 _CLOSERS = "\\"'”’“»«)\\\\]」』）"
 _END = re.compile(rf"\\n|[。！？।॥۔።։]+[{_CLOSERS.replace('“', '')}]*|(?<![.!?…؟])[.!?…؟]+(?: ?»|[{_CLOSERS}])*(?=\\s)")

@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from citeproof_core.article.grid import Grid, labelled
 from citeproof_core.article.lead_ins import is_source_label
 from citeproof_core.article.lines import Cell, Table
-from citeproof_core.article.segments import COLONS
+from citeproof_core.text.sentences import COLONS
 from citeproof_core.values import Claim
 
 

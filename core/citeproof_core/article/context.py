@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from citeproof_core.article import lead_ins
 from citeproof_core.article.lines import Container, Line, Table, joined
-from citeproof_core.article.segments import COLONS
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span, ends_sentence
+from citeproof_core.text.sentences import COLONS, Span, ends_sentence
 
 _LONGEST = 600  # characters of the sentence before
 _LONGEST_LABEL = 100

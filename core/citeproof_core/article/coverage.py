@@ -7,8 +7,9 @@ from citeproof_core.article import lead_ins
 from citeproof_core.article.cells import TableClaims
 from citeproof_core.article.context import Contexts
 from citeproof_core.article.lines import Cell, Container, Line, Table, joined
-from citeproof_core.article.segments import COLONS, Segment, segments
+from citeproof_core.article.segments import Segment, segments
 from citeproof_core.text.plain import has_words, tidy
+from citeproof_core.text.sentences import COLONS
 from citeproof_core.values import Claim
 
 _NO_CLAIM = Claim("", "")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from citeproof_core.article.lines import Container, Line
-from citeproof_core.article.segments import COLONS, DASHES
+from citeproof_core.article.segments import DASHES
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import ends_sentence, sentence_spans
+from citeproof_core.text.sentences import COLONS, ends_sentence, sentence_spans
 
 _SOURCE_LABEL = re.compile(
     r"\W*(?:(?:data )?source|ref(?:erence|érence|erencia)?|réf|citation|quelle|beleg|fuente|fonte|источники?|ссылк[аи]"

@@ -8,10 +8,9 @@ from itertools import pairwise
 
 from citeproof_core.article.lines import Line, Marker
 from citeproof_core.text.plain import has_words, tidy
-from citeproof_core.text.sentences import Span, ends_sentence, sentence_spans
+from citeproof_core.text.sentences import COLONS, Span, ends_sentence, sentence_spans
 from citeproof_core.values import Claim
 
-COLONS = (":", "：")
 DASHES = ("—", "–", "―", "--")
 # What is left of the words before: a full stop after the marker, a comma, a closing bracket or quotation mark.
 _LEFTOVERS = re.compile(r"(?:[\s,;:)\]}”’»」』）、，。；：!?！？…،؛|/•·—–]|\.(?!\d)|-(?!\d)|[\"'“](?=[\s.,;)]|$))*")

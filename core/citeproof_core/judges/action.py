@@ -22,6 +22,10 @@ def action_of(finding: Finding) -> Action:
     return Action.LOOK
 
 
+def is_all_supported(parts: Sequence[Part]) -> bool:
+    return {part.status for part in parts} == {Status.SUPPORTED}
+
+
 def has_serious_fault(parts: Sequence[Part]) -> bool:
     return any(part.status is Status.CONTRADICTED or (part.central and part.status is Status.ABSENT) for part in parts)
 

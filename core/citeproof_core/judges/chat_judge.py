@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from citeproof_core.judges.action import is_all_supported
 from citeproof_core.judges.prompt import build_prompt
 from citeproof_core.judges.providers.chat import Chat
 from citeproof_core.judges.reply import Reply, parse_reply, uncovered
@@ -55,7 +56,7 @@ def _answered(judgement: Judgement, reply: Reply) -> Judgement:
     trifles = [part for part in trifles if not any(map(str.isdigit, part.text))]
     rest = tuple(part for part in reply.parts if part not in trifles)
     judgement = replace(judgement, explanation=one_line(reply.explanation) or _reason(rest))
-    if {part.status for part in rest} == {Status.SUPPORTED}:
+    if is_all_supported(rest):
         notices = (*judgement.notices, *(f"The source does not have “{part.text}”." for part in trifles))
         return replace(judgement, parts=rest, p_supported=1.0, sure=reply.sure and not trifles, notices=notices)
     share = sum(part.status is Status.SUPPORTED for part in reply.parts) / len(reply.parts)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.action import has_serious_fault, is_all_supported
 from citeproof_core.ports import Failure, Judge
-from citeproof_core.values import Claim, Excerpt, Judgement, Status
+from citeproof_core.values import Claim, Excerpt, Judgement
 
 _NOTICE = "The embedded judge disagrees with this verdict."
 
@@ -19,17 +19,13 @@ class SecondOpinionJudge:
 
     async def judge(self, claim: Claim, evidence: Sequence[Excerpt]) -> Judgement:
         judgement = await self._first.judge(claim, evidence)
-        is_red_or_green = _passes(judgement) or has_serious_fault(judgement.parts)
+        is_red_or_green = is_all_supported(judgement.parts) or has_serious_fault(judgement.parts)
         if judgement.abstained or not (judgement.sure and is_red_or_green):
             return judgement
         try:
             opinion = await self._second.judge(claim, evidence)
         except Failure:
             return judgement
-        if opinion.abstained or _passes(opinion) == _passes(judgement):
+        if opinion.abstained or is_all_supported(opinion.parts) == is_all_supported(judgement.parts):
             return judgement
         return replace(judgement, sure=False, notices=(*judgement.notices, _NOTICE))
-
-
-def _passes(judgement: Judgement) -> bool:
-    return {part.status for part in judgement.parts} == {Status.SUPPORTED}

@@ -12,14 +12,14 @@ from dataclasses import replace
 
 from citeproof_core.evidence.passages import Index, passage_at
 from citeproof_core.evidence.quotes import locate
-from citeproof_core.judges.action import has_serious_fault
+from citeproof_core.judges.action import has_serious_fault, is_all_supported
 from citeproof_core.judges.rules.case import Case, Objection
 from citeproof_core.judges.rules.plans import only_planned
 from citeproof_core.judges.rules.quotations import misquotation
 from citeproof_core.judges.rules.subjects import wrong_subject
 from citeproof_core.judges.rules.topic import is_off_topic, may_be_wrong_page
 from citeproof_core.judges.rules.wrong_figures import wrong_figure
-from citeproof_core.text.sentences import Span
+from citeproof_core.text.sentences import COLONS, Span
 from citeproof_core.text.words import terms
 from citeproof_core.values import Claim, Finding, Judgement, Part, Passage, Source, Status, Verdict
 
@@ -56,7 +56,7 @@ def decide(
         if sentence := objection.sentence:
             places[sentence.text] = sentence.index.source, sentence.index.spans[sentence.number]
             closest = list(dict.fromkeys([sentence.passage, *closest]))
-    if claim.text.rstrip().endswith((":", "：")):
+    if claim.text.rstrip().endswith(COLONS):
         judgement = _doubt_a_pass(judgement)
     verdict, reason = _verdict(claim, judgement, sources)
     shown = [places[quote] for part in judgement.parts if part.quote for quote in (part.quote, *part.other_quotes)]
@@ -134,7 +134,7 @@ def _set_aside(judgement: Judgement, case: Case) -> Judgement:
     judgement = replace(judgement, parts=parts, explanation=_OFF_TOPIC)
     if any(may_be_wrong_page(case.claim, index.source) for index in case.indexes):
         judgement = replace(judgement, abstained="wrong_page")
-    if all(part.status is Status.SUPPORTED for part in case.parts):
+    if is_all_supported(case.parts):
         return replace(judgement, p_supported=None, sure=False)
     return judgement
 
@@ -163,7 +163,7 @@ def _verdict(claim: Claim, judgement: Judgement, sources: Sequence[Source]) -> t
 
 def _rule(parts: Sequence[Part], complete: bool) -> tuple[Verdict, str | None]:
     statuses = {part.status for part in parts}
-    if statuses == {Status.SUPPORTED}:
+    if is_all_supported(parts):
         return Verdict.SUPPORTED, None
     if statuses == {Status.CONTRADICTED} or any(part.central and part.status is Status.CONTRADICTED for part in parts):
         return Verdict.NOT_SUPPORTED, "contradiction"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 Span = tuple[int, int]
+COLONS = (":", "：")
 
 _CLOSERS = "\"'”’“»«)\\]」』）"
 _END = re.compile(rf"\n|[。！？।॥۔።։]+[{_CLOSERS.replace('“', '')}]*|(?<![.!?…؟])[.!?…؟]+(?: ?»|[{_CLOSERS}])*(?=\s)")

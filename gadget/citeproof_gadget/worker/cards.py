@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -63,8 +63,9 @@ class Cards:
             self.markers_in[ledger.entry_of(claim)].append(claim.marker)
         # A line per finding: its fingerprint, a space, and JSON.
         self._records = dict(line.partition(" ")[::2] for line in (saved or "").split("\n") if line)
-        self._adopt_released()
-        self._restore()
+        fingerprints = {card: card.fingerprint for card in self.checkable()}
+        self._adopt_released(fingerprints)
+        self._restore(fingerprints)
 
     def checkable(self) -> list[Card]:
         """Of the citations and their groups."""
@@ -97,12 +98,13 @@ class Cards:
     def saved(self) -> str:
         return "\n".join(f"{key} {record}" for key, record in list(self._records.items())[-_MOST_RECORDS:])
 
-    def _adopt_released(self) -> None:
+    def _adopt_released(self, fingerprints: Mapping[Card, str]) -> None:
         """Gives today's fingerprint to results that were saved under an earlier wording of an unchanged claim."""
-        cards = {card: card.fingerprint for card in self.checkable()}
-        current = set(cards.values())
+        current = set(fingerprints.values())
         unclaimed = "".join(each for key, each in self._records.items() if key not in current and '"sure"' not in each)
-        for card, key in cards.items():
+        if not unclaimed:
+            return
+        for card, key in fingerprints.items():
             links = [json.dumps(url) for url in card.claim.urls] or ['"no_link"']
             if key in self._records or not any(link in unclaimed for link in links):
                 continue
@@ -112,11 +114,11 @@ class Cards:
                     self._records[key] = self._records.pop(released)
                     break
 
-    def _restore(self) -> None:
+    def _restore(self, fingerprints: Mapping[Card, str]) -> None:
         findings = {}
-        for card in self.checkable():
+        for card, key in fingerprints.items():
             with suppress(LookupError, ValueError, TypeError):
-                record = json.loads(self._records[card.fingerprint])
+                record = json.loads(self._records[key])
                 card.checked, card.check_id, card.rating = record["checked"], record["check_id"], record["rating"]
-                findings[card.fingerprint] = serial.from_json(Finding, record["finding"])
+                findings[key] = serial.from_json(Finding, record["finding"])
         self.ledger.restore(findings)
